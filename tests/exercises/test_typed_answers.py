@@ -22,7 +22,9 @@ LONG = {
 
 
 def marker(typed_answers, name):
-    return eval(typed_answers[name]["marker"], dict(vars(exercises)))
+    return eval(
+        typed_answers[name]["marker"], {name: getattr(exercises, name) for name in dir(exercises)}
+    )
 
 
 def labelled(question):

@@ -1,31 +1,32 @@
-"""Exercises that mark themselves and say why. See docs/exercises.md."""
+"""Exercises that mark themselves and say why. See docs/exercises.md.
 
-from .choice import Choice
-from .code import Code, Raised, run
-from .domains import POSITIVE, REAL, Integers, Interval, OneOf
-from .exercise import Exercise
-from .formula import Formula, Number
-from .proof import Proof
-from .typed.from_sympy import as_text
-from .verdict import Unreadable, Verdict
-from .wrong_line import WrongLine
+Each name is imported when it is first asked for, so that the page can mark code without
+downloading SymPy.
+"""
 
-__all__ = [
-    "POSITIVE",
-    "REAL",
-    "Choice",
-    "Code",
-    "Exercise",
-    "Formula",
-    "Integers",
-    "Interval",
-    "Number",
-    "OneOf",
-    "Proof",
-    "Raised",
-    "Unreadable",
-    "Verdict",
-    "WrongLine",
-    "as_text",
-    "run",
-]
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "choice": ["Choice"],
+    "code": ["Code", "Raised", "run"],
+    "domains": ["POSITIVE", "REAL", "Integers", "Interval", "OneOf"],
+    "exercise": ["Exercise"],
+    "formula": ["Formula", "Number"],
+    "proof": ["Proof"],
+    "typed.from_sympy": ["as_text"],
+    "verdict": ["Unreadable", "Verdict"],
+    "wrong_line": ["WrongLine"],
+}
+__all__ = [name for names in _HOMES.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{module}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
