@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from book import ROOT, TOY_PAGE, toy_book
 
 from logitlab.notebooks.store import store
+from logitlab.site import execution
 
 COUNTED = """
 from logitlab.activations import sigmoid
@@ -66,3 +68,17 @@ def test_what_is_rerun_follows_what_was_edited(tmp_path, build_book, monkeypatch
     page, count = rebuild()
     assert "The sigmoid gives 0.25" in page and count == 1
     assert "Cell outputs differ" in nbval().stdout
+
+
+def test_a_notebook_depends_on_the_results_that_it_cites_and_on_no_others(tmp_path, monkeypatch):
+    stored = {"a-slope": {"cites": {"a-rule": {}}}, "a-rule": {}, "another": {}}
+    monkeypatch.setattr(execution.index, "stored", lambda: stored)
+    app = SimpleNamespace(config=SimpleNamespace(logitlab_library=""), doctreedir=tmp_path)
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell('result("a-slope")')])
+
+    def reruns_after_rewording(name):
+        before = execution._kept(app, "toy", notebook)
+        stored[name]["title"] = "Reworded"
+        return execution._kept(app, "toy", notebook) != before
+
+    assert [name for name in stored if reruns_after_rewording(name)] == ["a-slope", "a-rule"]

@@ -1,7 +1,8 @@
 """Run the notebooks for the build, side by side, and never publish a stale page.
 
 Jupyter Book's own cache overlooks edits to the library and to cell tags. Here a notebook's
-outputs are kept under a digest of its code and of the library, and all else is read afresh.
+outputs are kept under a digest of its code, of the library that chapters import and of the stored
+results that it cites. All else is read afresh.
 """
 
 import hashlib
@@ -20,8 +21,12 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from ..notebooks.run import execute
+from ..symbolic import index
 
 PACKAGE = Path(__file__).parents[1]
+# These shape the pages, but no notebook's outputs; `_cited` sees to the stored results.
+FOR_PAGES = (PACKAGE / "site", index.FOLDER)
+UNUSED_BY_THE_BOOK = (PACKAGE / "classroom", PACKAGE / "cli.py", PACKAGE / "course")
 # JupyterLab cannot number a figure, so a notebook names it in words and the book numbers it.
 FIGURE_IN_WORDS = re.compile(r"\{ref\}`[\w ]+ <(figure-[\w-]+)>`")
 logger = logging.getLogger(__name__)
@@ -37,16 +42,28 @@ def _digest(files: Iterable[Path]) -> str:
 def note_library(app: Sphinx, config: Config) -> None:
     """Sphinx reads every page again when either of these two values changes."""
     files = {p for p in PACKAGE.rglob("*") if p.is_file() and "__pycache__" not in p.parts}
-    site = {p for p in files if p.is_relative_to(PACKAGE / "site")}
-    config.logitlab_library, config.logitlab_site = _digest(files - site), _digest(site)
+    site = {p for p in files if any(map(p.is_relative_to, FOR_PAGES))}
+    unused = {p for p in files if any(map(p.is_relative_to, UNUSED_BY_THE_BOOK))}
+    config.logitlab_library, config.logitlab_site = _digest(files - site - unused), _digest(site)
 
 
 def _code(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def _cited(code: str) -> list[object]:
+    """The stored results that the code names, and those that they cite in turn."""
+    stored = index.stored()
+    names = [name for name in stored if name in code]
+    for name in names:  # the list grows as it is read
+        cites = stored[name].get("cites", {})
+        names += [cited for cited in cites if cited in stored and cited not in names]
+    return [stored[name] for name in names]
+
+
 def _kept(app: Sphinx, docname: str, notebook: NotebookNode) -> Path:
-    key = json.dumps([app.config.logitlab_library, [cell.source for cell in _code(notebook)]])
+    sources = [cell.source for cell in _code(notebook)]
+    key = json.dumps([app.config.logitlab_library, sources, _cited("\n".join(sources))])
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
     return Path(app.doctreedir).parent / ".outputs" / docname / f"{name}.json"
 
