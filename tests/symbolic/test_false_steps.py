@@ -8,11 +8,11 @@ from logitlab.symbolic import (
     argued,
     assumed,
     numerically,
-    steps,
     theorem,
     use,
     when,
 )
+from logitlab.symbolic.prover import steps
 
 LINE = Scope("x y a b c h xi f(u) g(u)", positive="w", integer="n", variables={"u": "-oo, oo"})
 SUMS = Scope(

@@ -17,12 +17,13 @@ import pytest
 from book import CHAPTERS
 from oracle import SENSELESS, Oracle, comparisons, listed, mp, read
 
-from logitlab.symbolic import DerivationError, index, steps
-from logitlab.symbolic.checker import Checker
+from logitlab.symbolic import DerivationError, index
 from logitlab.symbolic.errors import Undecided
 from logitlab.symbolic.language.syntax import parse
+from logitlab.symbolic.prover import steps
+from logitlab.symbolic.prover.walk import Walk
+from logitlab.symbolic.records.evidence import size_choices
 from logitlab.symbolic.sampling import quadrature
-from logitlab.symbolic.verify import size_choices
 
 SPARE_EFFORT = 1_200
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -130,7 +131,7 @@ def trial(record, resolve):
     """The false mutants that were proved, and a count of what was tried."""
     survivors, counts, oracles = [], Counter(), {}
     sizes = list(size_choices(record))[-1]
-    checker = Checker(record, sizes, resolve)
+    checker = Walk(record, sizes, resolve)
     text = str(record)
     noise = 1e-5 if "Integral" in text else 1e-10
     for n, (link, step) in enumerate(zip(checker.links(), steps_of(record), strict=True), 1):

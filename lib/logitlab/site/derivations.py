@@ -14,9 +14,10 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
 from ..symbolic import index
+from ..symbolic.language.chains import Record
 from ..symbolic.language.tex import width
-from ..symbolic.outline import KINDS, Record, kind_of, label_of
-from ..symbolic.sheet import SHORT, Row, Sheet
+from ..symbolic.records.labels import KINDS, kind_of, label_of
+from ..symbolic.records.presentation import SHORT, Presentation, Row
 
 logger = logging.getLogger(__name__)
 BESIDE = 40  # letters; in print, a wider formula has its reason underneath
@@ -99,7 +100,7 @@ class ResultDirective(SphinxDirective):
     def prose(self, text: str) -> list[nodes.Node]:
         return self.state.inline_text(text, self.lineno)[0] if text else []
 
-    def premises(self, sheet: Sheet, stated: bool) -> list[box]:
+    def premises(self, sheet: Presentation, stated: bool) -> list[box]:
         """Sentences if there is little to say, and otherwise lists with room between the items."""
         premises = sheet.premises(stated)
         if all(len(items) < 3 or width("".join(items)) < DENSE for items in premises.values()):
@@ -125,7 +126,7 @@ class DerivationDirective(ResultDirective):
 
     def run(self) -> list[nodes.Node]:
         record = json.loads("\n".join(self.content))
-        sheet = Sheet(record)
+        sheet = Presentation(record)
         parts = [_box("derivation-title", *self.prose(record["title"]))]
         parts += self.premises(sheet, stated=False)
         prose = filter(None, (record.get("statement"), record.get("reason")))
@@ -208,7 +209,7 @@ class ResultsDirective(ResultDirective):
         return found
 
     def entry(self, record: Record) -> box:
-        sheet = Sheet(record)
+        sheet = Presentation(record)
         parts = [_box("derivation-title", self.link(record["name"], record["title"]))]
         parts += self.premises(sheet, stated=True)
         if "statement" in record:

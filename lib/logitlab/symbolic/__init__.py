@@ -4,13 +4,13 @@
 by `exact` and tested by `sampling`.
 """
 
-from . import index
-from .checks import Check, check
-from .curvature import curvature_bound
-from .derivation import Derivation, result
 from .errors import DerivationError
+from .records import index
+from .records.derivation import Derivation, result
 from .scope import Line, Scope, argued, assumed, numerically, theorem, use, when
-from .stationary import functional_derivative, lagrange_candidates, lagrange_conditions
+from .tools.check import Check, check
+from .tools.curvature import curvature_bound
+from .tools.stationary import functional_derivative, lagrange_candidates, lagrange_conditions
 
 __all__ = [
     "Check",

@@ -7,19 +7,19 @@ from typing import Any
 
 from sympy import Expr
 
-from . import index
-from .bridge import to_sympy
-from .checker import Checker
-from .derivation import Derivation
 from .errors import DerivationError, Undecided
+from .language.chains import Record, declarations_of, shown_trees, theorems_of
+from .language.declarations import PARTS, Declarations, declarations
 from .language.meaning import Meaning
 from .language.syntax import parse, text_of
 from .language.tex import Printer
-from .language.vocabulary import PARTS, Vocabulary, declarations
-from .outline import Record, shown_trees, theorems_of, vocabulary_of
+from .prover.walk import Walk
+from .records import index
+from .records.derivation import Derivation
+from .records.evidence import compact, size_choices, verified
+from .records.presentation import Presentation, listed, refuse_lookalikes
 from .sampling.sampler import Counterexample
-from .sheet import Sheet, listed, refuse_lookalikes
-from .verify import compact, size_choices, verified
+from .tools.sympy_objects import to_sympy
 
 Texts = str | Sequence[str]
 Table = Mapping[str, str] | None
@@ -105,7 +105,7 @@ class Scope:
                     raise DerivationError(f"{key} already has a meaning in this scope")
                 entries[key] = text
         self.given: list[str] = [*(_parent.given if _parent else ()), *_texts(given)]
-        self.vocabulary = Vocabulary(self.data)
+        self.vocabulary = Declarations(self.data)
 
     def extend(self, real: str = "", **more: Any) -> "Scope":
         """This scope with further names or hypotheses."""
@@ -133,10 +133,10 @@ class Scope:
     def audit(self, *lines: Written, **options: Any) -> list[Line]:
         """The verdict on each step, without raising for one that is wrong."""
         record = self._record(lines, **options)
-        printer, worst = Printer(vocabulary_of(record)), list[Line]()
+        printer, worst = Printer(declarations_of(record)), list[Line]()
         for sizes in size_choices(record):
             found = []
-            for link, verdict in Checker(record, sizes, index.find).verdicts():
+            for link, verdict in Walk(record, sizes, index.find).verdicts():
                 if link.is_first:
                     found.append(Line(printer(link.left.tree), "", "", "start"))
                 example, message = verdict.counterexample, verdict.message
@@ -157,7 +157,7 @@ class Scope:
 
     def preamble(self, *lines: Written, **options: Any) -> str:
         """The definitions and hypotheses that these lines would be shown with, as Markdown."""
-        return " ".join(Sheet(self._record(lines, **options)).preamble())
+        return " ".join(Presentation(self._record(lines, **options)).preamble())
 
     def tex(self, text: str) -> str:
         return Printer(self.vocabulary)(parse(text))
@@ -205,7 +205,7 @@ class Scope:
         texts += [*record["sizes"], *record["example"], *record["example"].values()]
         texts += [name for instance in theorems_of(record) for name in instance.get("some", [])]
         # A cited result's other names keep their meaning, so they too must be at hand.
-        texts += [name for use in uses for name in vocabulary_of(index.find(use["name"])).names]
+        texts += [name for use in uses for name in declarations_of(index.find(use["name"])).names]
         record["scope"] = vocabulary.pruned([*shown, *map(parse, texts)])
         return compact(record)
 

@@ -8,11 +8,16 @@ from functools import partial
 import sympy as sp
 from sympy import Expr
 
-from ..calculus import derivative, regularity, variation
 from ..errors import DerivationError
-from ..exact.limits import approach
-from ..facts import Fact, range_facts
-from ..terms import (
+from ..prover.rules.limits import approach
+from . import tensors
+from .calculus import derivative, regularity, variation
+from .declarations import ENTRYWISE
+from .facts import Fact, range_facts
+from .meaning import MOST_VALUES, Bindings, Condition, Meaning
+from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, primed, text_of
+from .tensors import Tensor, entrywise
+from .terms import (
     ZERO,
     Apply,
     Delta,
@@ -34,11 +39,6 @@ from ..terms import (
     values_of,
     variable,
 )
-from . import arrays
-from .arrays import Array, entrywise
-from .meaning import MOST_VALUES, Bindings, Condition, Meaning
-from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, primed, text_of
-from .vocabulary import ENTRYWISE
 
 TWO_ARGUMENTS = ("max", "min", "delta", "xlogy", "dot", "outer")
 ON_ARRAYS = ("dot", "outer", "norm", "softmax", "lse", "eye", "inv", "det")
@@ -52,7 +52,7 @@ class Function:
     body: Expr
 
 
-def call(meaning: Meaning, tree: ast.Call, env: Bindings) -> Array:
+def call(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
     name, args = called(tree), tree.args
     if name in BINDERS and len(args) > 1:
         return _bound(meaning, name, args[0], args[1:], env)
@@ -80,14 +80,14 @@ def call(meaning: Meaning, tree: ast.Call, env: Bindings) -> Array:
         case _:
             raise DerivationError(f"`{text_of(tree.func)}` is not a function")
 
-    def apply(inputs: Sequence[Array], positions: Sequence[int]) -> Array:
+    def apply(inputs: Sequence[Tensor], positions: Sequence[int]) -> Tensor:
         if not positions:
             return _apply(meaning, name, inputs, tree, env)
         if name not in ENTRYWISE and meaning.vocabulary[name].body and any(a.axes for a in inputs):
             raise DerivationError(f"`{text_of(tree)}` needs numbers for arguments")
         n = positions[0]
 
-        def moved(nudge: Expr) -> Array:
+        def moved(nudge: Expr) -> Tensor:
             shifted = entrywise(lambda x: x + nudge, inputs[n])
             return apply([*inputs[:n], shifted, *inputs[n + 1 :]], positions[1:])
 
@@ -97,8 +97,8 @@ def call(meaning: Meaning, tree: ast.Call, env: Bindings) -> Array:
 
 
 def _apply(
-    meaning: Meaning, name: str, inputs: Sequence[Array], tree: ast.Call, env: Bindings
-) -> Array:
+    meaning: Meaning, name: str, inputs: Sequence[Tensor], tree: ast.Call, env: Bindings
+) -> Tensor:
     built_in = name in ENTRYWISE or name in ON_ARRAYS
     if not built_in and (
         name not in meaning.vocabulary.names or meaning.vocabulary[name].form != "()"
@@ -111,9 +111,9 @@ def _apply(
     if name in ("inv", "det"):
         return _square(meaning, name, inputs[0], text_of(tree.args[0]))
     if name in ON_ARRAYS:
-        found = getattr(arrays, name)(*inputs)
+        found = getattr(tensors, name)(*inputs)
         if name == "norm":
-            length = arrays.squared_length(inputs[0])
+            length = tensors.squared_length(inputs[0])
             meaning.need(length, ">", f"`{text_of(tree)} > 0`", "kink")
         elif name in ("softmax", "lse", "eye"):
             last = (found if name == "eye" else inputs[0]).axes[-1]
@@ -157,8 +157,8 @@ def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) ->
         case "xlogy":
             return meaning.cases(
                 Fact(x, "="),
-                lambda: Array(ZERO),
-                lambda: Array(x * _elementary(meaning, "log", text, more[0])),
+                lambda: Tensor(ZERO),
+                lambda: Tensor(x * _elementary(meaning, "log", text, more[0])),
                 "the factor of xlogy not to be 0",
             ).entry
         case "abs":
@@ -171,25 +171,27 @@ def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) ->
     return x
 
 
-def _square(meaning: Meaning, name: str, matrix: Array, text: str) -> Array:
-    if (explicit := arrays.written_out(matrix)) is not None:
+def _square(meaning: Meaning, name: str, matrix: Tensor, text: str) -> Tensor:
+    if (explicit := tensors.written_out(matrix)) is not None:
         if explicit.rows > 5:
             raise DerivationError("inv and det are written out for at most five rows")
-        determinant = arrays.determinant(explicit)
+        determinant = tensors.determinant(explicit)
         if name == "det":
-            return Array(determinant)
+            return Tensor(determinant)
         meaning.need(determinant, "!=", f"`invertible({text})`", "invertible")
-        return entrywise(lambda x: x / determinant, arrays.adjugate(explicit))
+        return entrywise(lambda x: x / determinant, tensors.adjugate(explicit))
     if name == "det":
         raise DerivationError("det needs a matrix of fixed size")
     axes = tuple(map(copy_of, matrix.axes))
-    inverse = Array(Inverse(Matrix.over(matrix.axes, matrix.entry), *axes), axes)
-    for both in (arrays.times(matrix, inverse), arrays.times(inverse, matrix)):
+    inverse = Tensor(Inverse(Matrix.over(matrix.axes, matrix.entry), *axes), axes)
+    for both in (tensors.times(matrix, inverse), tensors.times(inverse, matrix)):
         meaning.need(both.entry - Delta(*both.axes), "=", f"`invertible({text})`", "invertible")
     return inverse
 
 
-def _bound(meaning: Meaning, kind: str, body: Tree, ranges: Sequence[Tree], env: Bindings) -> Array:
+def _bound(
+    meaning: Meaning, kind: str, body: Tree, ranges: Sequence[Tree], env: Bindings
+) -> Tensor:
     """A sum, product or integral. The first range is the outermost."""
     if not ranges:
         return meaning.value(body, env)
@@ -210,8 +212,8 @@ def _bound(meaning: Meaning, kind: str, body: Tree, ranges: Sequence[Tree], env:
         meaning.need(high - low + int(whole), ">=", f"the range of {name} to run upwards")
     x = variable(low, high, whole=whole)
 
-    def inside(point: Expr) -> Array:
-        return _bound(meaning, kind, body, ranges[1:], meaning.bind(env, {name: Array(point)}))
+    def inside(point: Expr) -> Tensor:
+        return _bound(meaning, kind, body, ranges[1:], meaning.bind(env, {name: Tensor(point)}))
 
     if (values := values_of(x)) is not None:
         if len(values) > MOST_VALUES:
@@ -223,13 +225,13 @@ def _bound(meaning: Meaning, kind: str, body: Tree, ranges: Sequence[Tree], env:
     if kind == "Product":
         meaning.need(found.entry, "!=", f"`{text_of(body)} != 0`", "kink")
     if whole:
-        return Array((total if kind == "Sum" else product)(x, found.entry), found.axes)
+        return Tensor((total if kind == "Sum" else product)(x, found.entry), found.axes)
     integral = Integral.over([x], found.entry)
     meaning.need(integral, "=", f"the integral of `{text_of(body)}` to converge", "converges")
-    return Array(integral, found.axes)
+    return Tensor(integral, found.axes)
 
 
-def _slope(meaning: Meaning, moved: Callable[[Expr], Array]) -> Array:
+def _slope(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
     """The derivative at 0 in a nudge. Conditions that the nudge disturbs must hold strictly."""
     nudge = sp.Dummy("nudge", real=True)
     rest = {nudge: ZERO}
@@ -255,10 +257,10 @@ def _slope(meaning: Meaning, moved: Callable[[Expr], Array]) -> Array:
             if condition.kind == "kink" or strict.relation != fact.relation:
                 need += " for the derivative to exist"
             meaning.conditions.append(replace(condition, fact=strict, need=need, kind="sign"))
-    return Array(substitute(derivative(value.entry, nudge), rest), value.axes)
+    return Tensor(substitute(derivative(value.entry, nudge), rest), value.axes)
 
 
-def _derivatives(meaning: Meaning, body: Tree, wrt: Sequence[Tree], env: Bindings) -> Array:
+def _derivatives(meaning: Meaning, body: Tree, wrt: Sequence[Tree], env: Bindings) -> Tensor:
     if not wrt:
         return meaning.value(body, env)
     name, form, where = head(wrt[-1])
@@ -270,17 +272,17 @@ def _derivatives(meaning: Meaning, body: Tree, wrt: Sequence[Tree], env: Binding
     free = meaning.pick(whole, indices, wrt[-1]).axes
     direction = sp.Mul(*map(Delta, whole.axes, (*indices, *free)))
 
-    def moved(nudge: Expr) -> Array:
-        step = Array(nudge * direction, whole.axes)
+    def moved(nudge: Expr) -> Tensor:
+        step = Tensor(nudge * direction, whole.axes)
         if ("nudge", name) in env:
             step = entrywise(sp.Add, step, env["nudge", name])
         return _derivatives(meaning, body, wrt[:-1], {**env, ("nudge", name): step})
 
     slope = _slope(meaning, moved)
-    return Array(slope.entry, (*slope.axes, *free))
+    return Tensor(slope.entry, (*slope.axes, *free))
 
 
-def _limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Array:
+def _limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
     body, letter, target, *side = tree.args
     point = meaning.end(target, env)
     sides = {"": (1, -1), "'+'": (1,), "'-'": (-1,)}.get("".join(map(ast.unparse, side)))
@@ -290,12 +292,12 @@ def _limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Array:
     for sign in sides[:1] if is_infinite(point) else sides:
         w = variable(ZERO)
         with meaning.collecting() as inner:
-            path = {name_in(letter): Array(approach(point, sign, w))}
+            path = {name_in(letter): Tensor(approach(point, sign, w))}
             value = meaning.value(body, meaning.bind(env, path))
         for c in inner:
             moving = w in symbols(c.fact.term) and c.far is None
             meaning.conditions.append(replace(c, far=w) if moving else c)
-        found.append(Array(Limit.over([w], value.entry), value.axes))
+        found.append(Tensor(Limit.over([w], value.entry), value.axes))
         meaning.need(found[-1].entry, "=", f"`{text_of(tree)}` to exist", "exists")
     if len(found) == 2:
         gap = entrywise(lambda a, b: a - b, *found).entry
@@ -303,7 +305,7 @@ def _limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Array:
     return found[0]
 
 
-def _variation(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -> Array:
+def _variation(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -> Tensor:
     name, form, where = head(wrt)
     if form != "()" or len(where) != 1 or name in env or meaning.vocabulary[name].body:
         raise DerivationError("variation is taken with respect to an unspecified function f(x)")
@@ -322,12 +324,12 @@ def _variation(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -> 
     back = {mask: part for part, mask in masks.items()}
     for fact in regularity(value.xreplace(masks), set(back), smooth=True):
         meaning.need(substitute(fact.term, back), fact.relation, "a smooth functional")
-    return Array(variation(value, function, point))
+    return Tensor(variation(value, function, point))
 
 
 def replacement(
     meaning: Meaning, target: Tree, value: Tree, env: Bindings, owner: Meaning | None = None
-) -> Array | Function:
+) -> Tensor | Function:
     """What `x = value`, `q[k] = value` or `f(u) = value` puts in the place of a name.
 
     The name belongs to the owner's scope, which differs from the value's when a result is cited.
@@ -342,7 +344,7 @@ def replacement(
         if len(letters) != len(entry.arguments):
             raise DerivationError(f"`{text_of(target)}` has the wrong number of arguments")
         parameters = tuple(variable() for _ in letters)
-        inner = meaning.bind(env, {a: Array(p) for a, p in zip(letters, parameters)})
+        inner = meaning.bind(env, {a: Tensor(p) for a, p in zip(letters, parameters)})
         body = meaning.number(value, inner)
         # `at` may have to differentiate the formula; a citation checks what its source needs.
         if owner is meaning:
@@ -352,13 +354,13 @@ def replacement(
             ]
         return Function(parameters, body)
     with owner.collecting():
-        old = owner.lookup(name, owner.base).fresh() if entry else Array(ZERO)
+        old = owner.lookup(name, owner.base).fresh() if entry else Tensor(ZERO)
     axes = old.axes[: len(letters)]
-    found = meaning.value(value, meaning.bind(env, {a: Array(x) for a, x in zip(letters, axes)}))
+    found = meaning.value(value, meaning.bind(env, {a: Tensor(x) for a, x in zip(letters, axes)}))
     found = found.fresh()
-    found = Array(found.entry, (*axes, *found.axes))
+    found = Tensor(found.entry, (*axes, *found.axes))
     if not found.axes:
-        return Array(found.entry, old.axes)
+        return Tensor(found.entry, old.axes)
     if found.shape != old.shape or len(letters) > len(old.axes):
         raise DerivationError(f"{name} has the shape {old}, but `{text_of(value)}` has {found}")
     return found

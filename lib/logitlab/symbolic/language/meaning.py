@@ -15,12 +15,12 @@ import sympy as sp
 from sympy import Expr
 
 from ..errors import DerivationError
-from ..facts import OPPOSITE, Fact, range_facts
-from ..terms import Binary, Cases, Entry, Magnitude, Variable, is_whole, variable
-from . import arrays
-from .arrays import Array, entrywise
+from . import tensors
+from .declarations import Declarations
+from .facts import OPPOSITE, Fact, range_facts
 from .syntax import Tree, items, name_in, sides, text_of
-from .vocabulary import Vocabulary
+from .tensors import Tensor, entrywise
+from .terms import Binary, Cases, Entry, Magnitude, Variable, is_whole, variable
 
 Bindings = Mapping[Any, Any]  # names to arrays or functions, and ("nudge", name) to an increment
 ASSUMPTIONS = {
@@ -50,13 +50,13 @@ class Condition:
 
 
 class Meaning:
-    def __init__(self, vocabulary: Vocabulary, base: Bindings | None = None) -> None:
+    def __init__(self, vocabulary: Declarations, base: Bindings | None = None) -> None:
         self.vocabulary = vocabulary
         self.base = dict(base or {})
         self.letters: dict[str, Variable] = {}
         self.conditions: list[Condition] = []
 
-    def read(self, tree: Tree, extra: Bindings | None = None) -> tuple[Array, list[Condition]]:
+    def read(self, tree: Tree, extra: Bindings | None = None) -> tuple[Tensor, list[Condition]]:
         with self.collecting() as conditions:
             value = self.value(tree, {**self.base, **(extra or {})})
         return value, [c for c in conditions if c.kind != "kink"]
@@ -103,7 +103,7 @@ class Meaning:
             if isinstance(size, ast.Name) and self.vocabulary[size.id].kind == "index":
                 found.append(self.ranging(size.id, self.base))
             elif is_whole(count := self.number(size, self.base)):
-                found.append(arrays.axis(count))
+                found.append(tensors.axis(count))
             else:
                 raise DerivationError(f"`{text_of(size)}` is neither a size nor an index")
         return tuple(found)
@@ -113,12 +113,12 @@ class Meaning:
             raise DerivationError(f"{sizes[0]} is a size, and cannot be given another value here")
         return {**{k: v for k, v in env.items() if k[0] != "nudge" or k[1] not in values}, **values}
 
-    def value(self, tree: Tree, env: Bindings) -> Array:
+    def value(self, tree: Tree, env: Bindings) -> Tensor:
         match tree:
             case ast.Constant(int() | float() as number) if not isinstance(number, bool):
                 if abs(number) > 1e300 or 0 < abs(number) < 1e-300 or len(repr(number)) > 300:
                     raise DerivationError("a number is too large or too small")
-                return Array(sp.Rational(repr(number).replace("_", "")))
+                return Tensor(sp.Rational(repr(number).replace("_", "")))
             case ast.Name(name):
                 return self.lookup(name, env)
             case ast.UnaryOp(ast.USub(), operand):
@@ -126,18 +126,18 @@ class Meaning:
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.value(operand, env)
             case ast.BinOp(left, ast.MatMult(), right):
-                return arrays.times(self.value(left, env), self.value(right, env))
+                return tensors.times(self.value(left, env), self.value(right, env))
             case ast.BinOp(ast.Call(ast.Name("norm"), [inner], []), ast.Pow(), ast.Constant(2)):
-                return Array(arrays.squared_length(self.value(inner, env)))  # which has no kink
+                return Tensor(tensors.squared_length(self.value(inner, env)))  # which has no kink
             case ast.BinOp(left, _, right):
                 return entrywise(
                     self.operation(tree), self.value(left, env), self.value(right, env)
                 )
             case ast.Attribute(inner, "T"):
                 array = self.value(inner, env)
-                return Array(array.entry, array.axes[::-1])
+                return Tensor(array.entry, array.axes[::-1])
             case ast.List(rows):
-                return arrays.stacked([self.value(row, env) for row in rows])
+                return tensors.stacked([self.value(row, env) for row in rows])
             case ast.Subscript(inner, where):
                 indices = [self.number(index, env) for index in items(where)]
                 return self.pick(self.value(inner, env), indices, tree)
@@ -149,32 +149,32 @@ class Meaning:
                 return call(self, tree, env)
         raise DerivationError(f"`{text_of(tree)}` is not an expression that can be checked")
 
-    def lookup(self, name: str, env: Bindings) -> Array:
+    def lookup(self, name: str, env: Bindings) -> Tensor:
         if name == "pi":
-            return Array(sp.pi)
+            return Tensor(sp.pi)
         if name == "oo":
             raise DerivationError("oo may be the end of a range or the value of a limit, no more")
         found = env[name] if name in env else self._declared(name, env)
-        if not isinstance(found, Array):
+        if not isinstance(found, Tensor):
             raise DerivationError(f"{name} is a function, and needs its arguments")
         return entrywise(add, found, env["nudge", name]) if ("nudge", name) in env else found
 
-    def _declared(self, name: str, env: Bindings) -> Array | None:
+    def _declared(self, name: str, env: Bindings) -> Tensor | None:
         entry = self.vocabulary[name]
         if entry.form == "()":
             return None
         if entry.is_letter:
             if name not in self.letters:
                 self.letters[name] = self.ranging(name, self.base)
-            return Array(self.letters[name])
+            return Tensor(self.letters[name])
         axes = self.axes(entry.arguments)
         if entry.body is None:
-            return Array(Entry(self.symbol(name), *axes) if axes else self.symbol(name), axes)
-        values = {name_in(letter): Array(axis) for letter, axis in zip(entry.arguments, axes)}
+            return Tensor(Entry(self.symbol(name), *axes) if axes else self.symbol(name), axes)
+        values = {name_in(letter): Tensor(axis) for letter, axis in zip(entry.arguments, axes)}
         inner = self.value(entry.body, self.bind(env, values)).fresh()
-        return Array(inner.entry, (*axes, *inner.axes))
+        return Tensor(inner.entry, (*axes, *inner.axes))
 
-    def pick(self, array: Array, indices: Sequence[Expr], tree: Tree) -> Array:
+    def pick(self, array: Tensor, indices: Sequence[Expr], tree: Tree) -> Tensor:
         if len(indices) > len(array.axes):
             raise DerivationError(f"`{text_of(tree)}` has too many indices")
         for axis, index in zip(array.axes, indices):
@@ -218,7 +218,7 @@ class Meaning:
             (base**exponent).replace(sp.Abs, Magnitude) if exponent.is_Rational else base**exponent
         )
 
-    def choice(self, tree: ast.IfExp, env: Bindings) -> Array:
+    def choice(self, tree: ast.IfExp, env: Bindings) -> Tensor:
         compared, relations = sides(tree.test)
         if len(relations) != 1:
             raise DerivationError(f"the test `{text_of(tree.test)}` must be a single comparison")
@@ -231,8 +231,8 @@ class Meaning:
         )
 
     def cases(
-        self, test: Fact, yes: Callable[[], Array], no: Callable[[], Array], apart: str
-    ) -> Array:
+        self, test: Fact, yes: Callable[[], Tensor], no: Callable[[], Tensor], apart: str
+    ) -> Tensor:
         if test.term.is_Rational:
             return yes() if test.allows(int(sp.sign(test.term))) else no()
         self.need(test.term, "!=", apart, "kink")

@@ -4,8 +4,8 @@ import ast
 import re
 
 from ..errors import DerivationError
+from .declarations import ENTRYWISE, Declarations
 from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, primed, sides, text_of
-from .vocabulary import ENTRYWISE, Vocabulary
 
 GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
@@ -47,7 +47,7 @@ def width(tex: str) -> float:
 
 
 class Printer:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Declarations) -> None:
         self.vocabulary = vocabulary
         self.small = False  # inside an exponent or an index, where fractions are written with /
 

@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from sympy import Expr
 
-from ..terms import (
+from ..language.terms import (
     KINKS,
     Apply,
     Binder,

@@ -7,8 +7,8 @@ from typing import Any
 
 from sympy import Expr
 
-from ..facts import ALLOWED, Fact
-from ..terms import Integral, Variable, holds_any
+from ..language.facts import ALLOWED, Fact
+from ..language.terms import Integral, Variable, holds_any
 from .evaluate import UNDEFINED, Point, mp, points
 from .worlds import MOST_WORK, Example, World
 

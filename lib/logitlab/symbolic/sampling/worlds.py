@@ -11,9 +11,9 @@ import numpy as np
 import sympy as sp
 from sympy import Expr
 
-from ..calculus import derivative
-from ..facts import Fact
-from ..terms import Binary, Entry, Integral, Unsettled, Variable, holds_any, symbols
+from ..language.calculus import derivative
+from ..language.facts import Fact
+from ..language.terms import Binary, Entry, Integral, Unsettled, Variable, holds_any, symbols
 from .evaluate import UNDEFINED, Numbers, between, compiled, mp, points
 
 Key = tuple[Expr, tuple[int, ...]]

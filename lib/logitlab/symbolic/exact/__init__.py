@@ -1,1 +1,0 @@
-"""Exact reasoning on SymPy terms: a normal form, signs, and a search for short proofs."""

@@ -1,0 +1,133 @@
+"""Derivatives of terms, and the conditions under which a term is continuous or smooth."""
+
+from collections.abc import Iterator, Set
+
+import sympy as sp
+from sympy import Expr
+
+from ..errors import DerivationError, Undecided
+from .facts import Fact
+from .terms import (
+    KINKS,
+    ONE,
+    ZERO,
+    Apply,
+    Cases,
+    Entry,
+    Integral,
+    Maximum,
+    Product,
+    Total,
+    is_closed,
+    is_infinite,
+    parts,
+    substitute,
+    symbols,
+)
+
+
+def derivative(term: Expr, x: Expr) -> Expr:
+    """The derivative wherever the term is smooth. That it is smooth is for the caller to show."""
+    if x not in symbols(term):
+        return ZERO
+    if term == x:
+        return ONE
+    args = term.args
+    if term.is_Add:
+        return sp.Add(*(derivative(arg, x) for arg in args))
+    if term.is_Mul:
+        slopes = [derivative(arg, x) for arg in args]
+        return sp.Add(*(sp.Mul(*args[:n], d, *args[n + 1 :]) for n, d in enumerate(slopes) if d))
+    if term.is_Pow:
+        base, power = args
+        slope = power * base ** (power - 1) * derivative(base, x)
+        return slope + term * sp.log(base) * derivative(power, x) if x in symbols(power) else slope
+    if isinstance(term, (sp.exp, sp.log, sp.sin, sp.cos)):
+        return term.fdiff() * derivative(args[0], x)
+    if isinstance(term, KINKS):
+        return term / args[0] * derivative(args[0], x)
+    if isinstance(term, Maximum):
+        first, second = (derivative(arg, x) for arg in args)
+        return Cases(args[0] - args[1], second, first, first)
+    if isinstance(term, Cases):
+        return Cases(args[0], *(derivative(arg, x) for arg in args[1:]))
+    if isinstance(term, Apply):
+        name, orders, *inputs = args
+        return sp.Add(
+            *(
+                Apply(name, sp.Tuple(*orders[:n], orders[n] + 1, *orders[n + 1 :]), *inputs)
+                * derivative(inner, x)
+                for n, inner in enumerate(inputs)
+            )
+        )
+    if isinstance(term, Integral):
+        (u,), body = term.opened()
+        ends = [
+            side * substitute(body, {u: end}) * derivative(end, x)
+            for end, side in ((u.high, 1), (u.low, -1))
+            if not is_infinite(end) and x in symbols(end)
+        ]
+        inside = derivative(body, x)
+        return sp.Add(Integral.over([u], inside) if inside != 0 else ZERO, *ends)
+    if isinstance(term, (Total, Product)) and not any(x in symbols(ends) for ends in args[1:]):
+        indices, body = term.opened()
+        if isinstance(term, Product):
+            return term * Total.over(indices, derivative(body, x) / body)
+        return Total.over(indices, derivative(body, x))
+    raise Undecided(f"there is no rule to differentiate this {type(term).__name__.lower()}")
+
+
+def regularity(term: Expr, moving: Set[Expr], smooth: bool) -> Iterator[Fact]:
+    """Conditions that make a term continuous, or smooth, in the moving symbols.
+
+    Unspecified functions are taken to be as smooth as is needed, which the page then says.
+    """
+    if term.is_Symbol or symbols(term).isdisjoint(moving):
+        return
+    inner = term.args
+    if term.is_Pow:
+        if not term.exp.is_Integer:
+            gentle = term.exp.is_Rational and term.exp > 0 and not smooth
+            yield Fact(term.base, ">=" if gentle else ">")
+        elif term.exp < 0:
+            yield Fact(term.base, "!=")
+    elif isinstance(term, sp.log):
+        yield Fact(inner[0], ">")
+    elif isinstance(term, (*KINKS, Maximum)):
+        if smooth:
+            yield Fact(inner[0] - sp.Add(*inner[1:]), "!=")
+    elif isinstance(term, Cases):
+        if not symbols(inner[0]).isdisjoint(moving):
+            yield Fact(inner[0], "!=")
+    elif isinstance(term, (Total, Product)) and all(
+        symbols(b).isdisjoint(moving) for b in inner[1:]
+    ):
+        inner = (term.opened()[1],)
+    elif not (
+        term.is_Add or term.is_Mul or isinstance(term, (sp.exp, sp.sin, sp.cos, Apply, Entry))
+    ):
+        yield Fact(ZERO, "!=")
+        return
+    for part in inner:
+        yield from regularity(part, moving, smooth)
+
+
+def variation(functional: Expr, function: Expr, point: Expr) -> Expr:
+    """δJ/δf at a point, by the Euler–Lagrange formula under each integral that holds f."""
+    masks = {p: sp.Dummy(real=True) for p in parts(functional, Integral) if function in symbols(p)}
+    outside = functional.xreplace(masks)
+    if function in symbols(outside) or not all(map(is_closed, masks)):
+        raise DerivationError("a functional must hold its function only inside plain integrals")
+    found = ZERO
+    for integral, mask in masks.items():
+        (x,), body = integral.opened()
+        slots = {c: sp.Dummy(real=True) for c in parts(body, Apply) if c.args[::2] == (function, x)}
+        masked, back = body.xreplace(slots), {slot: call for call, slot in slots.items()}
+        if function in symbols(sp.Tuple(masked, x.low, x.high)):
+            raise DerivationError("the integrand may hold the function only at the point itself")
+        for call, slot in slots.items():
+            term = derivative(masked, slot).xreplace(back)
+            for _ in range(call.args[1][0]):
+                term = -derivative(term, x)
+            found += derivative(outside, mask) * substitute(term, {x: point})
+    return substitute(found, {mask: integral for integral, mask in masks.items()})

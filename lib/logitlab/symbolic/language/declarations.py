@@ -1,0 +1,169 @@
+"""The names that a derivation may use: declared, defined or built in."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import DerivationError
+from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, parse, primed
+
+ENTRYWISE = "exp log sqrt sin cos tanh abs max min sigma logit softplus relu delta xlogy".split()  # noqa: SIM905
+BUILT_IN = frozenset(
+    [*ENTRYWISE, *BINDERS, "pi", "oo", "O", "at", "limit", "finite", "invertible"]
+    + ["diff", "grad", "hessian", "partial", "variation"]
+    + ["dot", "outer", "norm", "softmax", "lse", "inv", "det", "eye"]
+)
+PARTS = ("declare", "indices", "variables", "define", "tex")
+
+
+@dataclass(frozen=True)
+class Name:
+    """kind: real, positive, nonnegative, binary, integer, size, index, variable or defined."""
+
+    kind: str
+    form: str = ""
+    arguments: tuple[Tree, ...] = ()  # a shape, parameters, or the two ends of a range
+    body: Tree | None = None
+    closed: bool = False
+    key: str = ""
+
+    @property
+    def is_letter(self) -> bool:
+        return self.kind in ("index", "variable")
+
+
+def declarations(text: str) -> list[str]:
+    """Split "b x[N, D] f(u)" at the spaces and commas that are outside brackets."""
+    pattern = r"[^\s,\[\]()]+(?:\[[^\]]*\]|\([^)]*\))?"
+    if re.sub(pattern, "", text).strip(" ,\n"):
+        raise DerivationError(f"cannot read the declarations `{text}`")
+    return re.findall(pattern, text)
+
+
+class Declarations:
+    """Reads a scope's plain data: {"declare": {"x[N]": "real"}, "indices": {"i": "N"}, ...}."""
+
+    def __init__(self, data: Mapping[str, Mapping[str, str]]) -> None:
+        self.data = data
+        self.names: dict[str, Name] = {}
+        self.tex = {name_in(parse(name)): tex for name, tex in data.get("tex", {}).items()}
+        for key, kind in data.get("declare", {}).items():
+            name, form, arguments = head(parse(key))
+            self._add(name, Name(kind, form, tuple(arguments), key=key))
+        for part, kind in (("indices", "index"), ("variables", "variable")):
+            for key, text in data.get(part, {}).items():
+                tree = parse(text)
+                ends = tree.elts if isinstance(tree, (ast.Tuple, ast.List)) else [parse("1"), tree]
+                if len(ends) != 2 or kind == "variable" and ends[1] is tree:
+                    raise DerivationError(f"the range of {key} needs two ends, not `{text}`")
+                closed = kind == "index" or isinstance(tree, ast.List)
+                self._add(name_in(parse(key)), Name(kind, "", tuple(ends), None, closed, key))
+        for key, text in data.get("define", {}).items():
+            name, form, arguments = head(parse(key))
+            self._add(name, Name("defined", form, tuple(arguments), parse(text), key=key))
+        self.sizes = self._find_sizes()
+        self._free: dict[str, set[str] | None] = {}
+        for name in self.names:
+            self._free_in_name(name)
+        if clash := sorted(BUILT_IN & set(self.tex)):
+            raise DerivationError(f"{clash[0]} is built in, and its notation cannot be changed")
+
+    def _add(self, name: str, meaning: Name) -> None:
+        if name in BUILT_IN or not re.fullmatch(r"[^\W\d_](?!.*__)\w*", name):
+            raise DerivationError(f"{name} is reserved; choose another name and give it a `tex`")
+        if name in self.names:
+            raise DerivationError(f"{name} already has a meaning; a definition needs a fresh name")
+        self.names[name] = meaning
+
+    def _find_sizes(self) -> set[str]:
+        shaped = [
+            entry
+            for entry in self.names.values()
+            if entry.kind == "index" or entry.form == "[]" and entry.kind != "defined"
+        ]
+        nodes = (node for entry in shaped for end in entry.arguments for node in ast.walk(end))
+        for name in [node.id for node in nodes if isinstance(node, ast.Name)]:
+            if name not in self.names:
+                self._add(name, Name("size"))
+        return {name for name, entry in self.names.items() if entry.kind == "size"}
+
+    def __getitem__(self, name: str) -> Name:
+        if name not in self.names:
+            raise DerivationError(f"{name.rstrip('_')} is not declared in this scope")
+        return self.names[name]
+
+    def _free_in_name(self, name: str) -> set[str]:
+        """A name, with those that its shape, range or definition brings in."""
+        if name not in self.names:
+            return set() if name in BUILT_IN else {name}
+        if name not in self._free:
+            self._free[name] = None
+            entry, found = self.names[name], {name}
+            if entry.body is not None:
+                parameters = {name_in(argument) for argument in entry.arguments}
+                if len(parameters) < len(entry.arguments):
+                    raise DerivationError(f"the definition of {entry.key} repeats a parameter")
+                found |= self.free(entry.body) - parameters
+            if entry.form != "()":
+                for argument in entry.arguments:
+                    found |= self._extent(argument) if entry.form else self.free(argument)
+            self._free[name] = found
+        if (known := self._free[name]) is None:
+            raise DerivationError(f"{name} is defined in terms of itself")
+        return known
+
+    def _extent(self, tree: Tree) -> set[str]:
+        """The names in a size, or in the range of a letter."""
+        is_letter = isinstance(tree, ast.Name) and self[tree.id].is_letter
+        return self.free(tree) - ({name_in(tree)} if is_letter else set())
+
+    def free(self, tree: ast.AST) -> set[str]:
+        """The names that a tree depends on, looking through definitions."""
+        if isinstance(tree, ast.Name):
+            return self._free_in_name(primed(tree.id)[0])
+        if isinstance(tree, ast.Call) and tree.args:
+            body, *rest = tree.args
+            found = self.free(body)
+            if called(tree) in BINDERS:
+                for letter, *ends in map(items, reversed(rest)):
+                    found = found - {name_in(letter)}
+                    found = (
+                        found.union(*map(self.free, ends)) if ends else found | self._extent(letter)
+                    )
+                return found
+            if called(tree) == "limit" and len(rest) > 1:
+                return found - {name_in(rest[0])} | self.free(rest[1])
+            if called(tree) == "at":
+                pairs = [(head(left), right) for left, right in map(assignment, rest)]
+                found = found - {name for (name, _, _), _ in pairs}
+                for (_, _, parameters), right in pairs:
+                    found |= self.free(right) - set(map(name_in, parameters))
+                return found
+        return set().union(*map(self.free, ast.iter_child_nodes(tree)))
+
+    def mentioned(self, trees: Iterable[Tree]) -> list[str]:
+        """Every known name that the trees need, bound or free, in the order of the scope."""
+        found: set[str] = set()
+        waiting = list(trees)
+        while waiting:
+            nodes = ast.walk(waiting.pop())
+            for name in {
+                primed(node.id)[0] for node in nodes if isinstance(node, ast.Name)
+            } - found:
+                found.add(name)
+                if entry := self.names.get(name):
+                    waiting += [*entry.arguments, *([entry.body] if entry.body else [])]
+        return [name for name in self.names if name in found]
+
+    def pruned(self, trees: Iterable[Tree]) -> dict[str, Any]:
+        """The plain data of the part of the scope that the trees need."""
+        trees = list(trees)
+        names = self.mentioned(trees)
+        keys = {self.names[name].key for name in names}
+        kept = {p: {k: v for k, v in self.data.get(p, {}).items() if k in keys} for p in PARTS[:-1]}
+        kept["declare"] |= {name: "size" for name in names if name in self.sizes}
+        written = {n.id for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Name)}
+        kept["tex"] = {name: tex for name, tex in self.tex.items() if name in {*names, *written}}
+        return {part: entries for part, entries in kept.items() if entries}

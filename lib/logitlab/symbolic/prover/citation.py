@@ -1,0 +1,151 @@
+"""An earlier result, carried into another derivation where its hypotheses are shown to hold."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from sympy import Expr
+
+from ..errors import DerivationError
+from ..language.calculus import derivative
+from ..language.calls import Function, replacement
+from ..language.chains import (
+    Record,
+    chains_of,
+    claims_of,
+    declarations_of,
+    stated_trees,
+    theorems_of,
+)
+from ..language.facts import Fact, range_facts
+from ..language.meaning import Condition, Meaning
+from ..language.syntax import Tree, head, parse, remainder, text_of
+from ..language.tensors import Tensor
+from ..language.terms import is_whole
+from .conditions import compared, read_statement, unmet
+from .context import Context
+from .search import prove
+
+
+def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, str]) -> list[Fact]:
+    """The source's conclusions with the changes made. Raises if a hypothesis is not shown."""
+    there = Meaning(declarations_of(source))
+    letters = _carry_over(known, here, there, source, changes)
+    for text in source.get("given", []):
+        if not _holds(known, there, text, {}):
+            raise DerivationError(f"its hypothesis `{text}` is not shown to hold here")
+    unknown = {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
+    found, failed = [], []
+    for chain in chains_of(source):
+        if missing := [
+            text for text in chain.when if not _holds(known, there, text, letters, True)
+        ]:
+            failed += missing
+            continue
+        for left, relation, right in claims_of(chain):
+            plain = all(
+                remainder(t)[1] is None and text_of(t).lstrip("-") != "oo" for t in (left, right)
+            )
+            if plain and unknown.isdisjoint(there.vocabulary.free(ast.Tuple([left, right]))):
+                sides = [there.read(tree, letters)[0] for tree in (left, right)]
+                found.append(compared(sides[0], relation, sides[1]))
+    if failed and not found:
+        raise DerivationError(f"its hypothesis `{failed[0]}` is not shown to hold here")
+    return [fact.for_all_but(known.particular) for fact in found]
+
+
+def _holds(
+    known: Context,
+    there: Meaning,
+    text: str,
+    letters: Mapping[str, Tensor],
+    pointwise: bool = False,
+) -> bool:
+    facts, conditions = read_statement(there, parse(text), letters if pointwise else {})
+    if next(unmet(known, conditions), None):
+        return False
+    return all(prove(known, fact.term, fact.relation) for fact in facts)
+
+
+def _carry_over(
+    known: Context, here: Meaning, there: Meaning, source: Record, changes: Mapping[str, str]
+) -> dict[str, Tensor]:
+    """Give each of the source's names its value here. Returns those of its general letters."""
+    names = there.vocabulary.names
+    stated = set().union(*map(there.vocabulary.free, stated_trees(source)))
+    stated -= {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
+    stated |= set(source.get("sizes", {}))
+    chosen = {head(parse(key))[0]: (parse(key), parse(text)) for key, text in changes.items()}
+    for name in chosen:
+        if name not in stated or names[name].kind == "defined":
+            free = ", ".join(n for n in names if n in stated and names[n].kind != "defined")
+            raise DerivationError(f"it has no free name {name} to replace, only {free}")
+    pointwise = {
+        name
+        for chain in chains_of(source)
+        for text in chain.when
+        for name in there.vocabulary.free(parse(text))
+    }
+    fixed = source.get("fixed", [])
+    letters = {}
+    # Sizes come before the shapes that they give, and numbers before the ranges that they end.
+    for name in sorted(
+        (name for name in names if name in stated and names[name].kind != "defined"),
+        key=lambda name: (
+            names[name].is_letter,
+            bool(names[name].form),
+            names[name].kind != "size",
+        ),
+    ):
+        entry = names[name]
+        if name not in chosen:
+            optional = entry.is_letter and name not in fixed
+            if optional and not (name in pointwise and name in here.vocabulary.names):
+                continue
+            if name not in here.vocabulary.names:
+                raise DerivationError(f"say what its {name} stands for here")
+            same = parse(entry.key if entry.form == "()" else name)
+            chosen[name] = (same, same)
+        target, tree = chosen[name]
+        if entry.form == "()" and isinstance(target, ast.Name) and isinstance(tree, ast.Name):
+            target, tree = (ast.Call(f, list(entry.arguments), []) for f in (target, tree))
+        with here.collecting() as conditions:
+            value = replacement(here, target, tree, here.base, there)
+        conditions = [c for c in conditions if c.kind != "kink"]
+        conditions += _declared(known, there, source, name, value, tree)
+        if failure := next(unmet(known, conditions), None):
+            raise DerivationError(f"it needs {failure.need}")
+        if entry.is_letter and name not in fixed and isinstance(value, Tensor):
+            letters[name] = value
+        else:
+            there.base[name] = value
+    return letters
+
+
+def _declared(
+    known: Context, there: Meaning, source: Record, name: str, value: Tensor | Function, tree: Tree
+) -> Iterator[Condition]:
+    """What the source's declaration of a name asks of the value put in its place."""
+    kind, text = there.vocabulary[name].kind, text_of(tree)
+    term: Expr = value.body if isinstance(value, Function) else value.entry
+    if kind in ("integer", "size", "index", "binary") and not is_whole(term):
+        raise DerivationError(f"its {name} is a whole number, and `{text}` may not be")
+    if kind in ("positive", "size"):
+        yield Condition(Fact(term, ">"), f"`{text} > 0`")
+    elif kind == "nonnegative":
+        yield Condition(Fact(term, ">="), f"`{text} >= 0`")
+    elif kind == "binary":
+        yield Condition(Fact(term * (1 - term), "="), f"`{text}` to be 0 or 1")
+    elif kind in ("index", "variable"):
+        for fact in range_facts(there.ranging(name, there.base), term):
+            yield Condition(fact, f"`{text}` to be in the range of its {name}")
+    if name in source.get("sizes", {}) and known.normal(term) not in source["sizes"][name]:
+        raise DerivationError(f"it was proved only for {name} in {source['sizes'][name]}")
+    count = source["evidence"].get("smooth", {}).get(name)
+    if isinstance(value, Function) and count is not None:
+        if not known.regular(term, set(value.parameters), smooth=count > 0):
+            raise DerivationError(f"it needs `{text}` to be {'smooth' if count else 'continuous'}")
+        for parameter in value.parameters:
+            slope = term
+            for _ in range(count):
+                slope = derivative(slope, parameter)
+            known.smoothness.note(slope, smooth=False)

@@ -1,0 +1,165 @@
+"""The other forms of a new fact that are worth keeping, and the rewriting rule it may give."""
+
+from itertools import product
+from typing import TYPE_CHECKING
+
+import sympy as sp
+from sympy import Expr
+
+from ...language.facts import ALLOWED, Fact
+from ...language.terms import (
+    Apply,
+    Binder,
+    Entry,
+    Magnitude,
+    Total,
+    Variable,
+    is_whole,
+    order,
+    parts_of,
+    substitute,
+    symbols,
+    values_of,
+)
+from . import signs
+from .algebra import cleared, factorise, multiply, powers, terms_of
+
+if TYPE_CHECKING:
+    from ..context import Context
+
+Rule = tuple[Expr, Expr, tuple[Variable, ...]]
+
+
+def split(known: "Context", fact: Fact) -> list[Fact]:
+    """Facts that together say the same: a sum of squares is zero only if each one is."""
+    term = fact.term
+    if fact.relation not in ("=", ">=") or term.is_Rational:
+        return [fact]
+    side = -1 if fact.relation == ">=" or term.could_extract_minus_sign() else 1
+    pieces = [side * piece for piece in terms_of(term)]
+    if not all(known.signs(piece) in ({0}, {0, 1}) for piece in pieces):
+        return [fact]
+    found = []
+    for piece in pieces:
+        factors = [f for f in sp.Mul.make_args(piece) if 0 in known.signs(f)]
+        core, over = sp.Mul(*factors), fact.over
+        if isinstance(core, Total) and known.shows(Fact((opened := core.opened())[1], ">=")):
+            found += split(known, Fact(opened[1], "=", (*over, *opened[0])))
+        elif core.is_Pow and core.exp.is_Rational or isinstance(core, Magnitude):
+            found += split(known, Fact(core.args[0], "=", over))
+        else:
+            found.append(Fact(core, "=", over))
+    return found
+
+
+def squared(known: "Context", fact: Fact) -> Fact | None:
+    """From ‖u‖ = 1 or h ≤ √c, the same relation between the squares."""
+    terms = terms_of(fact.term)
+    roots = [p for term in terms for b, p in powers(term)[1].items() if not b.is_number]
+    if len(terms) != 2 or fact.relation == "!=" or not any(p.q == 2 for p in roots):
+        return None
+    for high, low in (terms, terms[::-1]):
+        if fact.relation == "=" or known.signs(low) <= {-1, 0}:
+            return Fact(high**2 - low**2, fact.relation, fact.over)
+    return None
+
+
+def unlogged(known: "Context", fact: Fact) -> Fact | None:
+    """From log p + c = 0, that p = exp(-c)."""
+    found = [
+        (base, monomial)
+        for monomial in terms_of(fact.term)
+        for base, power in powers(monomial)[1].items()
+        if isinstance(base, sp.log) and power == 1 and _rank(base.args[0], fact.over) in (0, 1)
+    ]
+    if fact.relation != "=" or len(found) != 1 or 0 in known.signs(found[0][1] / found[0][0]):
+        return None
+    ((log, monomial),) = found
+    return Fact(log.args[0] - sp.exp((monomial - fact.term) * log / monomial), "=", fact.over)
+
+
+def logged(known: "Context", fact: Fact) -> Fact | None:
+    """From exp(c) Z = 1, that c + log Z = 0."""
+    terms = sorted(terms_of(fact.term), key=lambda term: max(known.signs(term), default=0))
+    curved = any(isinstance(base, sp.exp) for term in terms for base in powers(term)[1])
+    solved = any(_rank(term.as_coeff_Mul()[1], fact.over) in (0, 1) for term in terms)
+    if (
+        fact.relation == "="
+        and curved
+        and not solved
+        and list(map(known.signs, terms)) == [{-1}, {1}]
+    ):
+        return Fact(sp.log(terms[1]) - sp.log(-terms[0]), "=", fact.over)
+    return None
+
+
+def forms_of(known: "Context", fact: Fact) -> list[Fact]:
+    """The fact, and what it says once denominators and factors of known sign are gone."""
+    term, relation, over = fact.term, fact.relation, fact.over
+    if term.is_Rational:
+        return [] if sp.sign(term) in ALLOWED[relation] else [Fact(-sp.S.One, ">=")]
+    forms = [fact]
+    if relation in (">", "!="):
+        forms += [Fact(base, "!=", over) for base in factorise(term)[1]]
+    if relation == ">" and is_whole(term):
+        forms.append(Fact(term - 1, ">=", over))
+    top, outside = cleared(term)
+    found = [signs.power_signs(known.signs(base), power) for base, power in outside.items()]
+    sign = signs.product_signs(found)
+    if outside and (sign in ({1}, {-1}) or relation == "=" and 0 not in sign):
+        forms.append(Fact(multiply([sp.Integer(max(sign, default=1)), top]), relation, over))
+    return forms
+
+
+def rule_from(known: "Context", fact: Fact, term: Expr) -> Rule | None:
+    """Solve an equation for one of its bases, if one can be isolated safely."""
+    choices = []
+    for monomial in terms_of(term):
+        for base, power in powers(monomial)[1].items():
+            rank = _rank(base, fact.over) if power == 1 else None
+            if rank is None:
+                continue
+            factor, rest = monomial / base, term - monomial
+            if any(match(base, p, fact.over) is not None for p in parts_of(sp.Tuple(factor, rest))):
+                continue
+            if factor.is_Rational or len(terms_of(term)) < 5 and 0 not in known.signs(factor):
+                # Prefer what the author wrote alone on the left.
+                key = (not factor.is_Rational, base not in terms_of(fact.term), rank)
+                choices.append((key, order(base), (base, -rest / factor, fact.over)))
+    return min(choices, key=lambda choice: choice[:2])[2] if choices else None
+
+
+def written_out(fact: Fact) -> list[Fact]:
+    """One fact for each value of the indices whose ends are numbers."""
+    listed = {v: values for v in fact.over if (values := values_of(v)) is not None}
+    if any(not symbols(v.low + v.high).isdisjoint(listed) for v in fact.over if v.is_integer):
+        return [fact]
+    over = tuple(v for v in fact.over if v not in listed)
+    points = (dict(zip(listed, point)) for point in product(*listed.values()))
+    return [Fact(substitute(fact.term, point), fact.relation, over) for point in points]
+
+
+def _rank(base: Expr, over: tuple[Variable, ...]) -> int | None:
+    """How good a base is to eliminate; None if a rule could not recognise it."""
+    if isinstance(base, (Entry, Apply)):
+        plain = all(arg in over or symbols(arg).isdisjoint(over) for arg in base.args)
+        if plain and set(over) <= set(base.args):
+            return 1 - (int(sum(base.args[1])) if isinstance(base, Apply) else 0)
+    elif not over and not base.is_number:
+        if base.is_Symbol:
+            return 3 if base.is_integer else 0
+        if isinstance(base, (Binder, Magnitude, sp.log)):
+            return 2
+    return None
+
+
+def match(pattern: Expr, base: Expr, over: tuple[Variable, ...]) -> dict[Variable, Expr] | None:
+    if not over:
+        return {} if pattern == base else None
+    if pattern.func is not base.func or len(pattern.args) != len(base.args):
+        return None
+    mapping: dict[Variable, Expr] = {}
+    for wanted, found in zip(pattern.args, base.args):
+        if (mapping.setdefault(wanted, found) if wanted in over else wanted) != found:
+            return None
+    return mapping

@@ -1,0 +1,178 @@
+"""Instances of a fact that hold a given monomial.
+
+From Σ_j x_ij θ_j = y_i and the monomial Σ_i Σ_j v_i x_ij θ_j comes the equation multiplied by v_i
+and summed over i. Matching only suggests an instance: each is true by its own construction.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, product
+from typing import TYPE_CHECKING
+
+import sympy as sp
+from sympy import Expr
+
+from ...errors import Undecided
+from ...language.facts import Fact
+from ...language.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Delta,
+    Entry,
+    Integral,
+    Inverse,
+    Total,
+    Unsettled,
+    Variable,
+    height,
+    is_closed,
+    is_infinite,
+    parts,
+    substitute,
+    symbols,
+    variables_in,
+)
+from .algebra import monomial_of, powers, terms_of
+
+if TYPE_CHECKING:
+    from ..context import Context
+
+Bound = dict[Variable, type[Expr]]
+
+
+@lru_cache(maxsize=10_000)
+def _flatten(monomial: Expr, role: str) -> tuple[Bound, Expr]:
+    """Open the sums and integrals that are factors. Each role gets variables of its own."""
+    bound: Bound = {}
+    pieces = []
+    for base, power in powers(monomial)[1].items():
+        if isinstance(base, (Total, Integral, Unsettled)) and power.is_Integer and 0 < power < 4:
+            for _ in range(power):
+                letters, body = base.opened()
+                bound.update(dict.fromkeys(letters, base.func))
+                pieces.append(body)
+        else:
+            pieces.append(monomial_of({base: power}))
+    return bound, sp.Mul(*pieces)
+
+
+@lru_cache(maxsize=10_000)
+def _slots(term: Expr) -> dict[tuple[object, int], list[Expr]]:
+    """What stands in each position of each array and function."""
+    found: dict[tuple[object, int], list[Expr]] = {}
+    for part in parts(term, Entry, Apply, Inverse, Delta):
+        named = isinstance(part, (Entry, Apply))
+        for position, arg in enumerate(part.args):
+            if isinstance(arg, Expr) and is_closed(arg):
+                key = (part.args[0], position) if named else (part.func, 0)
+                found.setdefault(key, []).append(arg)
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def _names(term: Expr) -> frozenset[Expr]:
+    return frozenset(s for s in symbols(term) if not isinstance(s, Variable) and not height(s))
+
+
+def instances_at(known: "Context", monomial: Expr, deep: bool, equations: bool) -> list[Fact]:
+    facts = [fact for fact in known.facts if fact.relation == "=" or not equations]
+    if equations:
+        return [new for fact in facts for new in multiples(known, fact, monomial, deep)]
+    if (monomial, deep) not in known.instances:
+        found = [new for fact in facts for new in multiples(known, fact, monomial, deep)]
+        known.instances[monomial, deep] = found
+    return known.instances[monomial, deep]
+
+
+def multiples(known: "Context", fact: Fact, monomial: Expr, deep: bool) -> Iterator[Fact]:
+    """Instances of the fact; if deep, also their multiples, sums and integrals."""
+    pieces = [term.as_coeff_Mul()[1] for term in terms_of(fact.term)]
+    if not fact.over and monomial in pieces:
+        yield fact
+    deep = deep and fact.relation != "!=" and (len(pieces) > 1 or fact.relation == "=")
+    if not (deep or fact.over):
+        return
+    bound, body = _flatten(monomial, "goal") if deep else ({}, monomial)
+    known.budget.spend(1)
+    for piece in pieces:
+        if piece is ONE or piece.is_number or not set(fact.over) <= symbols(piece):
+            continue
+        if _names(piece) and _names(piece).isdisjoint(_names(monomial)):
+            continue
+        own, pattern = _flatten(piece, "fact") if deep else ({}, piece)
+        for mapping in _mappings(fact.over, own, pattern, bound, body):
+            used = {mapping[letter] for letter in own}
+            chosen = {letter: mapping[letter] for letter in fact.over}
+            if len(used) < len(own) or any(
+                not used.isdisjoint(symbols(c)) for c in chosen.values()
+            ):
+                continue
+            try:
+                factor = _quotient(known, body, substitute(pattern, mapping), deep)
+                if factor is None or not used.isdisjoint(symbols(factor)):
+                    continue
+                outer = {letter: kind for letter, kind in bound.items() if letter not in used}
+                if known.admits(chosen):
+                    instance = Fact(substitute(fact.term, chosen), fact.relation)
+                    if new := _multiple(known, instance, factor, outer):
+                        yield new
+            except Undecided:
+                continue
+
+
+def _mappings(
+    over: tuple[Variable, ...], own: Bound, pattern: Expr, bound: Bound, body: Expr
+) -> Iterator[dict[Variable, Expr]]:
+    choices = []
+    for letter in (*over, *own):
+        keys = [key for key, args in _slots(pattern).items() if letter in args]
+        found = _slots(body).get(keys[0], []) if keys else variables_in(body)
+        if not keys and not letter.is_integer and letter not in own:
+            found = [*found, *sorted(_names(body) - _names(pattern), key=str)]
+            found = [c for c in found if all(c != e.args[0] for e in parts(body, Entry, Apply))]
+        if letter in own:
+            ends = (letter.low, letter.high)
+            found = [c for c in found if bound.get(c) is own[letter] and (c.low, c.high) == ends]
+        choices.append(list(dict.fromkeys(found)))
+    return (dict(zip((*over, *own), point)) for point in islice(product(*choices), 64))
+
+
+def _quotient(known: "Context", body: Expr, piece: Expr, deep: bool) -> Expr | None:
+    """body / piece, if they share a base and nothing that may vanish is divided by."""
+    if not deep:
+        return ONE if piece.as_coeff_Mul()[1] == body else None
+    have, need = powers(body)[1], powers(piece)[1]
+    if have.keys().isdisjoint(need):
+        return None
+    left = {base: have.get(base, ZERO) - need.get(base, ZERO) for base in {**have, **need}}
+    for base, power in need.items():
+        if base not in have and variables_in(base):
+            return None
+        if left[base] < 0 <= have.get(base, ZERO) and 0 in known.signs(base):
+            return None
+        if base in have and power > have[base] > 0 and not isinstance(base, sp.exp):
+            return None
+    return monomial_of(left)
+
+
+def _multiple(known: "Context", fact: Fact, factor: Expr, outer: Bound) -> Fact | None:
+    """The fact times the factor, summed or integrated over the outer letters."""
+    touched = set(variables_in(fact.term))
+    for letter, kind in outer.items():
+        if letter not in touched:
+            constant, inside = factor.as_independent(letter, as_Add=False)
+            factor = constant * kind.over([letter], inside)
+    term, relation = factor * fact.term, fact.relation
+    summed = [letter for letter in outer if letter in touched]
+    if relation in (">", ">="):
+        signs = known.signs(factor)
+        if {-1, 1} <= signs or Unsettled in outer.values():
+            return None
+        finite = [v for v in summed if not (is_infinite(v.low) or is_infinite(v.high))]
+        if 0 in signs or any(0 in known.signs(v.high - v.low + int(v.closed)) for v in finite):
+            relation = ">="
+        term = -term if -1 in signs else term
+    for letter in summed:
+        term = outer[letter].over([letter], term)
+    return Fact(known.normal(term), relation)

@@ -1,0 +1,138 @@
+"""The signs that a term can take, as a subset of {-1, 0, 1}."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import sympy as sp
+from sympy import Expr
+
+from ...errors import Undecided
+from ...language.facts import ANY, Signs
+from ...language.terms import (
+    KINKS,
+    Cases,
+    Delta,
+    Integral,
+    Maximum,
+    Product,
+    Total,
+    holds_any,
+    is_infinite,
+    name_of,
+)
+from . import linear, univariate
+from .algebra import factorise, is_exponential, powers, terms_of
+from .intervals import bounds
+
+if TYPE_CHECKING:
+    from ..context import Context
+
+POSITIVE, NOT_NEGATIVE = frozenset({1}), frozenset({0, 1})
+
+
+def product_signs(factors: Iterable[Signs]) -> Signs:
+    found = POSITIVE
+    for signs in factors:
+        found = frozenset(a * b for a in found for b in signs)
+    return found
+
+
+def sum_signs(terms: Iterable[Signs]) -> Signs:
+    found = frozenset({0})
+    for signs in terms:
+        found = frozenset(c for a in found for b in signs for c in (ANY if a * b < 0 else [a or b]))
+        if found == ANY:
+            break
+    return found
+
+
+def power_signs(base: Signs, power: Expr) -> Signs:
+    if not power.is_Rational:
+        return POSITIVE if base <= {1} else NOT_NEGATIVE if base <= {0, 1} else ANY
+    signs = base if power.is_odd else frozenset(map(abs, base))
+    return signs - {0} if power < 0 and signs != {0} else signs
+
+
+def by_shape(known: "Context", term: Expr) -> Signs:
+    """What the outermost operation and the signs of its parts tell."""
+    args = term.args
+    if (name := name_of(term)) is not None:
+        return POSITIVE if name.is_positive else NOT_NEGATIVE if name.is_nonnegative else ANY
+    if is_exponential(term) or term is sp.pi:
+        return POSITIVE
+    if term.is_Add:
+        return sum_signs(map(known.signs, args))
+    if term.is_Mul:
+        return product_signs(map(known.signs, args))
+    if term.is_Pow:
+        return power_signs(known.signs(term.base), term.exp)
+    if isinstance(term, sp.log):
+        return known.signs(args[0] - 1)
+    if isinstance(term, KINKS):
+        return frozenset(map(abs, known.signs(args[0])))
+    if isinstance(term, Maximum):
+        return frozenset(max(a, b) for a in known.signs(args[0]) for b in known.signs(args[1]))
+    if isinstance(term, Delta):
+        return NOT_NEGATIVE
+    if isinstance(term, (Total, Product, Integral)):
+        letters, body = term.opened()
+        signs = known.signs(body)
+        finite = [v for v in letters if not (is_infinite(v.low) or is_infinite(v.high))]
+        filled = all(known.signs(v.high - v.low + int(term.whole)) <= {1} for v in finite)
+        if isinstance(term, Product):
+            return signs | {1} | ({-1} & signs)
+        if signs <= {0, 1} or signs <= {-1, 0}:
+            return signs if filled else signs | {0}
+    return ANY
+
+
+def by_algebra(known: "Context", term: Expr) -> Signs:
+    """What the normal form, its factors and the facts tell."""
+    try:
+        normal = known.normal(term)
+    except Undecided:
+        return ANY
+    if normal != term:
+        return known.signs(normal)
+    if term.is_number:
+        low, high = bounds(term)
+        return POSITIVE if low > 0 else frozenset({-1}) if high < 0 else ANY
+    found = by_shape(known, term)
+    if term.is_Add:
+        coefficient, factors = factorise(term)
+        if list(factors.values()) != [1] or not next(iter(factors)).is_Add:
+            each = [power_signs(known.signs(base), power) for base, power in factors.items()]
+            found &= product_signs([known.signs(coefficient), *each])
+        elif coefficient != 1:
+            return product_signs([known.signs(coefficient), known.signs(next(iter(factors)))])
+    for method in (linear.signs, _by_monotony, univariate.signs):
+        if len(found) > 1:
+            found &= method(known, term)
+    return found
+
+
+def _by_monotony(known: "Context", term: Expr) -> Signs:
+    """Compare two exponentials by their exponents, two logarithms by their arguments, and a root
+    with a positive number by their squares."""
+    terms = terms_of(term)
+    if len(terms) < 2 or holds_any(term, Cases):
+        return ANY
+    logs = [t for t in terms if isinstance(t.as_coeff_Mul()[1], sp.log)]
+    if logs and all(powers(t)[0].is_Integer and abs(powers(t)[0]) < 5 for t in logs):
+        rest = term - sp.Add(*logs)
+        if not holds_any(rest, sp.exp, sp.log) and len(terms_of(rest)) < 3:
+            # Only a verdict from the factors is used, since comparing exponents would lead back.
+            coefficient, factors = factorise(known.normal(sp.exp(term, evaluate=False) - 1))
+            each = [power_signs(known.signs(base), power) for base, power in factors.items()]
+            return product_signs([known.signs(coefficient), *each])
+    if len(terms) == 2:
+        first, second = terms
+        if known.signs(first) <= {-1, 0}:
+            first, second = second, first
+        bases = {**powers(first)[1], **powers(second)[1]}
+        signs = known.signs(first) | known.signs(-second)
+        if signs <= {1} and all(map(is_exponential, bases)):
+            return known.signs(sp.log(first) - sp.log(-second))
+        if signs <= {0, 1} and any(power.q == 2 and not b.is_number for b, power in bases.items()):
+            return known.signs(first**2 - second**2)
+    return ANY

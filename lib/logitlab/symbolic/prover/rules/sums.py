@@ -1,0 +1,220 @@
+"""Sums and products of symbolic length.
+
+A sum is split into monomials. In each, nested sums are flattened, Kronecker deltas collapsed,
+constants taken outside, unconnected indices parted, and the indices put in a standard order.
+"""
+
+from itertools import permutations
+from typing import TYPE_CHECKING
+
+import sympy as sp
+from sympy import Expr
+
+from ...errors import Undecided
+from ...language.calculus import regularity
+from ...language.terms import (
+    ONE,
+    ZERO,
+    Delta,
+    Entry,
+    Product,
+    Total,
+    Variable,
+    is_whole,
+    order,
+    parts,
+    product,
+    substitute,
+    symbols,
+    total,
+    values_of,
+    variable,
+)
+from .algebra import Powers, factorise, monomial_of, multiply, powers, proper, raised, terms_of
+
+if TYPE_CHECKING:
+    from ..context import Context
+
+
+def count_of(index: Variable) -> Expr:
+    """How many values an index has, or the length of an interval; an endless one counts as 1."""
+    length = index.high - index.low + int(bool(index.is_integer))
+    return ONE if length.has(sp.oo) else length
+
+
+def with_normal_ends(known: "Context", binder: Expr) -> tuple[list[Variable], Expr]:
+    ends = [
+        sp.Tuple(name, *(end if end.is_infinite else known.normal(end) for end in pair))
+        for name, *pair in binder.args[1:]
+    ]
+    if any(symbols(new) - symbols(old) for new, old in zip(ends, binder.args[1:])):
+        return binder.opened()  # the new ends might hold bound names of their own
+    return binder.func(binder.args[0], *ends).opened()
+
+
+def normal_total(known: "Context", term: Expr) -> Expr:
+    indices, body = with_normal_ends(known, term)
+    body = known.normal(body)
+    for index in reversed(indices):
+        body = sum_over(known, index, body)
+    return body
+
+
+def sum_over(known: "Context", index: Variable, body: Expr) -> Expr:
+    """The normal form of a sum whose body is in normal form."""
+    if values_of(index) is not None:
+        return known.normal(total(index, body))
+    return proper(sp.Add(*(_sum_monomial(known, [index], term) for term in terms_of(body))))
+
+
+def _sum_monomial(known: "Context", indices: list[Variable], monomial: Expr) -> Expr:
+    coefficient, found = powers(monomial)
+    bound = set(indices)
+    for base, power in found.items():
+        nested = isinstance(base, Total) and power >= 1 and not bound.isdisjoint(symbols(base))
+        if nested and all(bound.isdisjoint(symbols(ends)) for ends in base.args[1:]):
+            more, inner = base.opened()
+            rest = coefficient * monomial_of({**found, base: power - 1})
+            body = proper(multiply([rest, inner]))
+            return sp.Add(*(_sum_monomial(known, indices + more, t) for t in terms_of(body)))
+    for index in indices:
+        simpler = _collapse(known, index, monomial)
+        if simpler is None and len(indices) > 1:
+            simpler = _cancel(known, index, coefficient, found)
+        if simpler is not None:
+            others = [other for other in indices if other != index]
+            if not others:
+                return simpler
+            return sp.Add(*(_sum_monomial(known, others, term) for term in terms_of(simpler)))
+    constant = {base: power for base, power in found.items() if bound.isdisjoint(symbols(base))}
+    require_terms(known, indices, constant)
+    pieces = [coefficient * monomial_of(constant)]
+    for group in _connected(indices, found):
+        inside = {b: p for b, p in found.items() if not symbols(b).isdisjoint(group)}
+        pieces.append(_close(known, group, monomial_of(inside)))
+    return multiply(pieces)
+
+
+def require_terms(known: "Context", indices: list[Variable], leaving: Powers) -> None:
+    """What is defined only inside a sum may leave it only if the sum has a term."""
+    if all(known.signs(count_of(index)) <= {1} for index in indices):
+        return
+    delicate = [base for base, power in leaving.items() if not (power.is_Integer and power > 0)]
+    if not all(known.signs(base) in ({1}, {-1}) for base in delicate):
+        raise Undecided("a range may be empty; say that it is not")
+
+
+def _collapse(known: "Context", index: Variable, monomial: Expr) -> Expr | None:
+    """Σ_j δ(j, k) f(j) = f(k), if k is one of the values of j."""
+    for base, power in powers(monomial)[1].items():
+        if isinstance(base, Delta) and power == 1:
+            gap = base.args[0] - base.args[1]
+            for point in (index - gap, index + gap):
+                if index not in symbols(point) and is_whole(point) and known.within(index, point):
+                    return known.normal(substitute(monomial, {index: point}))
+    return None
+
+
+def _cancel(known: "Context", index: Variable, coefficient: Expr, found: Powers) -> Expr | None:
+    """Sum over one index first if that gives a sum which stands in the denominator."""
+    inside = {base: power for base, power in found.items() if index in symbols(base)}
+    inner = Total.over([index], monomial_of(inside))
+    if not any(power < 0 and inner in parts(base, Total) for base, power in found.items()):
+        return None
+    outside = {base: power for base, power in found.items() if base not in inside}
+    if any(base.is_Add and inner in parts(base, Total) for base in outside):
+        reduced = proper(multiply([coefficient * monomial_of(outside), inner]))
+        return None if any(inner in powers(t)[1] for t in terms_of(reduced)) else reduced
+    return multiply([coefficient * monomial_of(outside), inner]) if inner in outside else None
+
+
+def _connected(indices: list[Variable], found: Powers) -> list[list[Variable]]:
+    groups = [[index] for index in indices]
+    for base in found:
+        touched = [group for group in groups if not symbols(base).isdisjoint(group)]
+        if len(touched) > 1:
+            groups = [g for g in groups if g not in touched] + [sum(touched, [])]
+    return groups
+
+
+def _close(known: "Context", indices: list[Variable], body: Expr) -> Expr:
+    if len(indices) == 1:
+        (index,) = indices
+        power = powers(body)[1].get(index, ZERO)
+        if power.is_Integer and power >= 0 and body == index**power:
+            # Faulhaber's formula
+            ends = (sp.bernoulli(power + 1, end) for end in (index.high + 1, index.low))
+            return known.normal((next(ends) - next(ends)) / (power + 1))
+        return _standard_range(known, index, body)
+    if len(indices) > 6:
+        raise Undecided("more than six indices are summed together")
+
+    def ends_of(index: Variable) -> tuple[object, ...]:
+        return order(index.low), order(index.high)
+
+    ranges = sorted(map(ends_of, indices))
+    orders = [p for p in permutations(indices) if list(map(ends_of, p)) == ranges]
+    return known.rewrite(min((Total.over(p, body) for p in orders), key=order))
+
+
+def _standard_range(known: "Context", index: Variable, body: Expr) -> Expr:
+    """Shift x[j - 1] to x[j], and move end terms in or out until the range is 1..n.
+
+    Equal sums then look alike however they were indexed, and telescoping sums cancel.
+    """
+    offsets = [at - index for entry in parts(body, Entry) for at in entry.args[1:]]
+    shift = max((offset for offset in offsets if offset.is_Integer), default=ZERO)
+    low, high = index.low + shift, index.high + shift
+    taken = ZERO
+    if shift == 0:
+        above = high.as_coeff_Add()[0]
+        near = low.is_Integer and abs(low) + abs(above) < 5 and not high.is_Integer
+        if near and (low < 1 or above > 0) and known.signs(count_of(index)) <= {1}:
+            taken = substitute(body, {index: low if low < 1 else high})
+            low, high = (low + 1, high) if low < 1 else (low, high - 1)
+        elif near and (low > 1 or above < 0) and _has_any_value(known, body, index):
+            low, high = (low - 1, high) if low > 1 else (low, high + 1)
+            taken = -substitute(body, {index: low if index.low > 1 else high})
+        elif _is_tail(known, index) and _has_any_value(known, body, index):
+            whole, start = (variable(ONE, end, whole=True) for end in (high, low - 1))
+            heads = [total(u, substitute(body, {index: u})) for u in (whole, start)]
+            return known.normal(heads[0] - heads[1])
+        else:
+            return known.rewrite(Total.over([index], body))
+    new = variable(low, high, whole=True)
+    return known.normal(taken + total(new, substitute(body, {index: new - shift})))
+
+
+def _is_tail(known: "Context", index: Variable) -> bool:
+    return not index.low.is_Integer and known.signs(index.low - 1) <= {0, 1}
+
+
+def _has_any_value(known: "Context", body: Expr, index: Variable) -> bool:
+    """Whether a term may be added and taken away again, even at an index outside the range."""
+    anywhere = variable(whole=True)
+    conditions = regularity(substitute(body, {index: anywhere}), {anywhere}, smooth=False)
+    return all(map(known.shows, conditions))
+
+
+def normal_product(known: "Context", term: Expr) -> Expr:
+    (index,), body = with_normal_ends(known, term)
+    if values_of(index) is not None:
+        return known.normal(product(index, body))
+    coefficient, factors = factorise(known.normal(body))
+    require_terms(known, [index], factors)
+    pieces = []
+    for base, power in {coefficient: ONE, **factors}.items():
+        signs = known.signs(base)
+        if signs <= {-1} and base != -1:
+            pieces.append((-1) ** (power * count_of(index)))
+            base, signs = -base, frozenset({1})
+        if signs <= {1}:
+            pieces.append(sp.exp(power * total(index, sp.log(base))))
+        elif index not in symbols(base):
+            pieces.append(raised(base, power) ** count_of(index))
+        elif power.is_Integer:
+            pieces.append(Product.over([index], base) ** power)
+        else:
+            pieces.append(Product.over([index], base**power))
+    settled = [p if isinstance(p.as_base_exp()[0], Product) else known.normal(p) for p in pieces]
+    return proper(multiply(settled))

@@ -1,0 +1,1 @@
+"""The records of results: their evidence, their labels, how they are shown, and their index."""

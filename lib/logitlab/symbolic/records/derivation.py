@@ -1,0 +1,45 @@
+"""A checked derivation: it displays itself, and its formulas can be run."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..language.chains import Record, chains_of, declarations_of
+from ..language.meaning import Meaning
+from ..sampling.formula import as_function
+from . import index
+from .labels import label_of
+from .notebook_output import bundle
+from .presentation import Presentation
+
+
+class Derivation:
+    """Made by `Scope.derive`, or loaded from the index by `result`."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.name: str = record["name"]
+        self.title: str = record["title"]
+        self.label = label_of(record)
+        self.statement = r",\quad ".join(tex for tex, _ in Presentation(record).statements())
+        self._bundle = bundle(record)
+
+    def __repr__(self) -> str:
+        return self._bundle["text/plain"]
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return self._bundle
+
+    def function(self, side: str = "right", part: int = 0) -> Callable[..., np.ndarray]:
+        """One end of a chain, as a function of NumPy arrays passed by name."""
+        if side not in ("left", "right"):
+            raise ValueError('side is "left" or "right"')
+        chain = chains_of(self.record)[part]
+        tree = chain.start if side == "left" else chain.end
+        return as_function(Meaning(declarations_of(self.record)), tree)
+
+
+def result(name: str) -> Derivation:
+    """A result from earlier in this notebook, or from the book's index."""
+    return Derivation(index.find(name))

@@ -1,0 +1,1 @@
+"""Tools for a reader's own problem, which take and give ordinary SymPy objects."""

@@ -1,0 +1,71 @@
+"""`check`: the verdict on one relation between ordinary SymPy objects."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from ..errors import DerivationError, Undecided
+from ..language.facts import ALLOWED
+from ..prover.walk import Walk
+from ..records import index
+from .sympy_objects import Transcript, Unreadable
+
+
+@dataclass(frozen=True)
+class Check:
+    status: str  # "proved", "refuted" or "undecided"
+    counterexample: dict[Any, Any] | None = None  # ready for `.subs`
+    message: str = ""
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+
+def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) -> Check:
+    """Whether `lhs relation rhs` for all real values that meet the hypotheses in `given`.
+
+    The symbols' own assumptions count as hypotheses. Only what SymPy left can be seen: `x/x` is 1,
+    and `sqrt(x)**2` is x, before it gets here. `Scope.derive` reads text, and misses nothing.
+    """
+    relation = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}.get(relation, relation)
+    if relation not in ALLOWED:
+        raise ValueError(f"the relation must be one of {' '.join(ALLOWED)}, not {relation!r}")
+    if isinstance(lhs, str) or isinstance(rhs, str):
+        raise ValueError("check takes SymPy objects; for text, use Scope(...).audit")
+    write = Transcript()
+    hypotheses = sp.And.make_args(given) if isinstance(given, sp.Basic) else list(given)
+    if any(h is sp.false or h is False for h in hypotheses):
+        raise ValueError("a hypothesis is false as it stands; write an equation as Eq(a, b)")
+    try:
+        line = f"{write(lhs)} {relation} {write(rhs)}"
+        texts = [
+            write(h) for both in hypotheses for h in sp.And.make_args(both) if h is not sp.true
+        ]
+    except Unreadable as reason:
+        return Check("undecided", message=str(reason))
+    record = {
+        "scope": {"declare": write.declare},
+        "given": write.given + texts,
+        "lines": [{"text": line}],
+    }
+    originals = {name: thing for thing, name in write.names.items()}
+
+    def named(text: str) -> str:
+        return re.sub(r"\bs\d+\b", lambda found: str(originals[found[0]]), text)
+
+    try:
+        ((_, verdict),) = Walk(record, {}, index.find, for_page=False).verdicts()
+    except (DerivationError, Undecided) as reason:
+        return Check("undecided", message=named(str(reason)))
+    values = None
+    if verdict.counterexample:
+        values = {
+            originals.get(name, named(name)): named(x)
+            if isinstance(x, str)
+            else sp.Rational(repr(x))
+            for name, x in verdict.counterexample.values.items()
+        }
+    return Check(verdict.status, values, named(verdict.message))
