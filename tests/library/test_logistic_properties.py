@@ -148,14 +148,13 @@ def test_a_raw_cubic_in_the_year_is_judged_as_the_centred_one_is():
 
 
 @pytest.mark.parametrize("flagged", [[0, 1, 2], [0, 0, 0], [1, 2, 2]])
-def test_the_linear_program_finds_the_few_rows_that_matter(flagged):
+def test_the_search_for_a_separating_direction_finds_the_few_rows_that_matter(flagged):
     rng, X, t = drawn(0, K=3, N=3000)
     t[:3] = flagged
     X = np.c_[X, np.arange(3000) < 3] @ rng.normal(size=(4, 4))
     X[:3] = X[0]
     objective = Objective(design(X, 0), t, 3)
-    point = objective.at(rng.normal(size=(2, 5)))
-    assert separation.by_linear_program(objective, point) == (len(set(flagged)) < 3)
+    assert separation.by_search(objective) == (len(set(flagged)) < 3)
 
 
 @pytest.mark.parametrize(

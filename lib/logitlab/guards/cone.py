@@ -12,7 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from logitlab.guards.algebra import Mixture, pivots
 from logitlab.guards.inputs import Array, Indices
+from logitlab.guards.runs import ConvergenceError
 from logitlab.guards.scaling import EPSILON
 
 
@@ -30,8 +32,6 @@ def support(G: Array, noise: Array) -> Support:
     Rows that can cancel one another are possible. So is anything that can cancel up to a
     multiple of them, so project them away and look again, until no rows can cancel.
     """
-    from scipy.linalg import qr
-
     M = G.shape[1]
     basis, direction = np.empty((0, M)), np.zeros(M)
     own, inherited = noise, np.zeros_like(G)  # each projection passes on one row's error
@@ -56,16 +56,22 @@ def support(G: Array, noise: Array) -> Support:
             inherited -= np.outer(share, inherited[k])
             noise = np.hypot(own, _length(inherited))
     # The slight tilt settles ties in favour of the earlier column.
-    order = qr(basis * (1 - 1e-6 * np.arange(M)), mode="r", pivoting=True)[1] if basis.size else []
+    order = pivots(basis * (1 - 1e-6 * np.arange(M))) if basis.size else []
     return Support(_length(G) <= noise, np.sort(np.array(order[: len(basis)], np.intp)), direction)
 
 
 def _nearest_to_origin(units: Array) -> Array:
     """The weights, up to a factor near 1, of the shortest mixture of some unit vectors."""
-    from scipy.optimize import nnls
-
     K, M = units.shape
-    return nnls(np.c_[units, np.ones(K)].T, np.r_[np.zeros(M), 1], maxiter=300 * (M + 9))[0]
+    vectors, mixture = np.c_[units, np.ones(K)], Mixture(np.r_[np.zeros(M), 1])
+    for _ in range(100 * (M + 9)):
+        gains = vectors @ mixture.residual
+        gains[mixture.keys] = 0
+        k = int(gains.argmax())
+        if mixture.reached() or gains[k] <= 8 * EPSILON * _length(mixture.residual):
+            return np.bincount(mixture.keys, mixture.weights, minlength=K)
+        mixture.add(k, vectors[k])
+    raise ConvergenceError("Rounding hides which outcomes are possible; drop some constraints.")
 
 
 def _length(vectors: Array) -> Array:

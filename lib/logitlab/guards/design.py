@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logitlab.guards.algebra import invert_upper, pivots, solve_lower, solve_upper
 from logitlab.guards.inputs import Array, Indices
 from logitlab.guards.scaling import EPSILON, Scaling, extent
 
@@ -127,8 +128,6 @@ def _independent(
     Returns the cheapest weights on all columns that do each kept one's work, the dropped columns,
     ``Design.distinct``, and the least share of a kept column that the others fail to explain.
     """
-    from scipy.linalg import qr, solve_triangular
-
     # Scaling a row changes no dependence, and stops an outlier from speaking for every row.
     rows = 1 / np.abs(standard).max(axis=1)
     B = standard * rows[:, None]
@@ -137,18 +136,20 @@ def _independent(
     rounding = np.clip(4 * rounding, 1e-13 * lengths, 1e-3 * lengths)
     rounding[0] = 1e-15 * lengths[0]  # the bias is exact: it is chosen first and never dropped
     B /= rounding
-    R, order = qr(B, mode="raw", pivoting=True, overwrite_a=True, check_finite=False)[1:]
+    R = np.linalg.qr(B, mode="r")
+    order = pivots(R)
+    R = np.linalg.qr(R[:, order], mode="r")
     rank = int((np.abs(np.diag(R)) > 1).sum())
     kept, dropped = order[:rank], order[rank:]
     identity = np.eye(len(order))
     thinnest = float((np.abs(np.diag(R)[:rank]) * (rounding / lengths)[kept]).min())
     distinct = identity[:, kept]
     if thinnest < 1e-3:
-        distinct = distinct / rounding[kept] @ solve_triangular(R[:rank, :rank], np.eye(rank))
+        distinct = distinct / rounding[kept] @ invert_upper(R[:rank, :rank])
         distinct *= lengths[0]
     if not len(dropped):
         return identity, dropped, distinct, thinnest
-    recipe = solve_triangular(R[:rank, :rank], R[:rank, rank:])
+    recipe = solve_upper(R[:rank, :rank], R[:rank, rank:])
     recipe[np.abs(recipe * np.diag(R)[:rank, None]) < 0.1] = 0  # only rounding put these there
     null = identity[:, dropped] - identity[:, kept] @ (
         recipe * rounding[dropped] / rounding[kept, None]
@@ -166,15 +167,15 @@ def _orthogonal(
     standard: Array, basis: Array, dropped: Indices, penalty: Array
 ) -> tuple[Array, Array]:
     """Orthogonal columns with the span of the kept ones, and the weights that make each."""
-    from scipy.linalg import qr, solve_triangular
-
     N = len(standard)
     stacked = np.vstack([np.delete(standard, dropped, 1), np.sqrt(N * penalty)[:, None] * basis])
     # With the largest rows first, the small rows keep their digits beside an outlier.
     rows = np.argsort(-np.abs(stacked).max(axis=1))
     stacked = stacked[rows]
-    Q, R, order = qr(stacked, mode="economic", pivoting=True, overwrite_a=True, check_finite=False)
+    order = pivots(stacked)
+    stacked = stacked[:, order]
+    Q, R = np.linalg.qr(stacked)
     del stacked
     Q *= np.sqrt(N)
-    basis = solve_triangular(R, basis[:, order].T, trans="T").T * np.sqrt(N)
+    basis = solve_lower(R.T, basis[:, order].T).T * np.sqrt(N)
     return np.asfortranarray(Q[np.argsort(rows)[:N]]), basis

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab.guards import cone, inputs, scores
+from logitlab.guards.algebra import solve_lower, solve_upper
 from logitlab.guards.inputs import Array
 from logitlab.guards.runs import ConvergenceError
 from logitlab.guards.scaling import EPSILON
@@ -78,12 +79,12 @@ def constraints(features: ArrayLike, targets: ArrayLike) -> Problem:
 
 def solve(G: Array, p: Array, right: Array) -> Array:
     """The x with (Σ p g gᵀ) x = right, found by QR: forming that matrix would lose digits."""
-    from scipy.linalg import cho_solve
-
     if not right.size:
         return right
     R = np.linalg.qr((np.sqrt(p)[..., None] * G).reshape(p.size, -1), mode="r")
-    x = cho_solve((R, False), right, check_finite=False)
+    if len(R) < len(right) or not R.diagonal().all():
+        raise ConvergenceError(NOT_CONVERGED)
+    x = solve_upper(R, solve_lower(R.T, right))
     if not (abs(x) < 1e200).all():
         raise ConvergenceError(NOT_CONVERGED)
     return x

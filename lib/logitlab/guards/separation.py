@@ -1,21 +1,20 @@
 """Telling separable classes, which have no best weights, from a sound fit.
 
 The classes are separable if some change of weights lowers no row's margin (its own logit minus
-another) and raises one. The size of the weights says nothing either way, and a linear program
-costs several fits, so cheaper evidence is tried first.
+another) and raises one. The size of the weights says nothing either way, and a search for that
+change costs several fits, so cheaper evidence is tried first.
 """
-
-from typing import Any
 
 import numpy as np
 
+from logitlab.guards.algebra import Mixture
 from logitlab.guards.design import blocks
 from logitlab.guards.inputs import Array, Indices, Names
 from logitlab.guards.objective import Objective, Point
 from logitlab.guards.runs import ConvergenceError
 from logitlab.guards.scaling import extent
 
-LARGEST_PROGRAM = 4_000_000  # entries in the linear program's matrix
+MOST_WEIGHTS = 2000  # in the search for a separating direction, whose cost grows as their cube
 ADVICE = "Add an L2 penalty, such as l2=0.01."
 
 
@@ -68,64 +67,41 @@ def separating_column(X: Array, labels: Indices, names: Names) -> str | None:
 def along(objective: Objective, step: Array) -> bool:
     """Whether Newton's last step, which runs off along any separating direction, is one."""
     design = objective.design
-    if design.noise > 1e-12:  # nearly dependent columns blur the margins; the program copes
+    if design.noise > 1e-12:  # nearly dependent columns blur the margins; the search copes
         return False
     harm, raised = _effect(design.standard, objective.labels, design.lift(step), design.noise)
     return raised and not harm.any()
 
 
-def by_linear_program(objective: Objective, point: Point) -> bool:
-    """Maximise the sum of the margins, with none negative and the weights in a box.
+def by_search(objective: Objective) -> bool:
+    """Whether a separating direction exists, found as a least-squares problem.
 
-    A few rows usually settle it. So the program starts with the worst fitted, and takes in
-    others only when its answer lowers their margins.
+    Each margin has a gradient g in the weights. Make d = Σ (1 + y) g as short as y ≥ 0 allows.
+    If d = 0, positive weights balance, so nothing separates. Otherwise d lowers no margin, or more
+    of that g would shorten it, and it raises one.
     """
     design, K, labels = objective.design, objective.K, objective.labels
     S = design.standard if design.distinct is None else design.standard @ design.distinct
-    distance = np.maximum(S.max(axis=1), -S.min(axis=1))
-    gain = ((K * (labels == np.arange(1, K)[:, None]) - 1) / distance @ S).ravel()
-    batch = max(200, 3 * S.shape[1])
-    for method in ("highs-ds", "highs-ipm"):
-        rows = np.argsort(-point.losses)[:batch]
-        while True:
-            # An outlier's row is shrunk only half way, so that its ordinary entries still count.
-            shrunk = S[rows] / np.sqrt(distance[rows, None])
-            direction = _best_direction(gain, shrunk, labels[rows], design.noise, method)
-            if direction is None:
-                break
-            if np.abs(direction).max() < 0.5:  # a separating one would have run to the box
-                return False
-            harm, raised = _effect(S, labels, direction, design.noise)
-            if raised and not harm.any():
-                return True
-            harm[rows] = 0
-            if not harm.any():
-                break
-            rows = np.append(rows, np.argsort(-harm)[: min(batch, np.count_nonzero(harm))])
-    raise ConvergenceError(
-        f"The classes are separable, or so nearly that rounding hides the difference. {ADVICE}"
-    )
-
-
-def _best_direction(gain: Array, S: Array, labels: Indices, noise: float, method: str) -> Any:
-    from scipy import optimize, sparse
-
-    K = 1 + len(gain) // S.shape[1]
-    if S.size * (K - 1) * min(2, K - 1) > LARGEST_PROGRAM:
+    if (K - 1) * S.shape[1] > MOST_WEIGHTS:
         raise ConvergenceError(
             "Some probabilities have gone to 0 or 1, a sign of separation, and the data are too "
             f"large to check whether the classes are separable. {ADVICE}"
         )
-    row, other = np.nonzero(labels[:, None] != np.arange(K))
-    entries = sparse.csr_array(S)[row]
-    signs = [(labels[row] == k).astype(float) - (other == k) for k in range(1, K)]
-    margins = sparse.hstack([sparse.diags_array(sign) @ entries for sign in signs], format="csr")
-    tolerance = float(np.clip(10 * noise, 1e-10, 1e-5))
-    found = optimize.linprog(
-        -gain, -margins, np.zeros(len(row)), bounds=(-1, 1), method=method,
-        options={"primal_feasibility_tolerance": tolerance, "time_limit": 120},
-    )  # fmt: skip
-    return found.x.reshape(K - 1, -1) if found.success else None
+    distance, e = np.maximum(S.max(axis=1), -S.min(axis=1)), np.eye(K)[:, 1:]
+    mixture = Mixture(((K * (labels == np.arange(1, K)[:, None]) - 1) / distance @ S).ravel())
+    for _ in range(30 * (len(mixture.target) + 9)):
+        if mixture.reached():
+            return False
+        direction = mixture.residual.reshape(K - 1, -1)
+        harm, raised = _effect(S, labels, direction, design.noise)
+        if not harm.any():
+            return raised
+        row = int((harm / distance).argmax())
+        rival = (e @ direction @ S[row]).argmax()
+        mixture.add(row, np.kron(e[rival] - e[labels[row]], S[row] / distance[row]))
+    raise ConvergenceError(
+        f"The classes are separable, or so nearly that rounding hides the difference. {ADVICE}"
+    )
 
 
 def _effect(S: Array, labels: Indices, direction: Array, noise: float) -> tuple[Array, bool]:

@@ -45,7 +45,7 @@ def solve(
                 complete
                 or culprit
                 or separation.along(objective, step)
-                or separation.by_linear_program(objective, point)
+                or separation.by_search(objective)
             ):
                 raise separation.error(complete, culprit)
     if not converged:

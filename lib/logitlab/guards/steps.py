@@ -4,14 +4,17 @@ Both kinds also say whether the Hessian has kept its rank. It loses rank when so
 pushed the probabilities that it touches to 0 or 1, as a separating direction does.
 """
 
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
+from logitlab.guards.algebra import conjugate_gradients, invert_upper
 from logitlab.guards.design import blocks, weighted_gram
 from logitlab.guards.inputs import Array
 from logitlab.guards.objective import Objective, Point
 from logitlab.guards.scaling import EPSILON
+from logitlab.optimize import ConvergenceError, line_search
 
 FAR = 1e3  # in standard units, where an outlier begins
 
@@ -21,7 +24,7 @@ class Factored:
 
     def __init__(self, objective: Objective, point: Point) -> None:
         self.floor = _rank_floor(objective)
-        self.factor, self.size, self.least = _cholesky(objective.hessian(point))
+        _, self.inverse, self.size, self.least = _cholesky(objective.hessian(point))
         self.curvature = self.least * min(1, self.size.min()) ** 2
         if self.least < 1e-10 and objective.design.reach > FAR:
             self._add_outliers_apart(objective, point)
@@ -30,9 +33,7 @@ class Factored:
 
     def step(self, gradient: Array, exact: bool = True) -> Array:
         """−H⁻¹g, always in full."""
-        from scipy.linalg.lapack import dpotrs
-
-        solution = dpotrs(self.factor, gradient.ravel() / self.size, lower=True)[0]
+        solution = self.inverse @ (gradient.ravel() / self.size @ self.inverse)
         return -(solution / self.size).reshape(gradient.shape)
 
     def full_rank(self) -> bool:
@@ -42,13 +43,14 @@ class Factored:
     def _add_outliers_apart(self, objective: Objective, point: Point) -> None:
         """Squared, an outlier at 1e9 rounds the other rows away. QR adds it without squaring."""
         distance = np.abs(objective.design.standard).max(axis=1)
-        room = 20_000_000 // (objective.K**2 * len(self.factor))
+        room = 20_000_000 // (objective.K**2 * len(self.size))
         far = np.argsort(-distance)[: min(room, (distance > FAR).sum())]
-        factor, size, least = _cholesky(objective.hessian(point, without=far))
+        factor, _, size, least = _cholesky(objective.hessian(point, without=far))
         if least > self.least:
-            root = np.vstack([objective.hessian_root(point, far) / size, factor.T])
+            root = np.vstack([objective.hessian_root(point, far) / size, factor])
             root = root[np.argsort(-np.abs(root).max(axis=1))]
-            self.factor, self.size, self.least = np.transpose(np.linalg.qr(root, "r")), size, least
+            self.inverse = invert_upper(np.linalg.qr(root, "r"))
+            self.size, self.least = size, least
             self.curvature = least * min(1, size.min()) ** 2
 
 
@@ -75,48 +77,45 @@ class Implicit:
         return bool(np.abs(self.objective.logits(found - probe)).max() < 1e-4)
 
     def _solve(self, right: Array, tolerance: float, damping: float) -> Array:
-        from scipy.sparse.linalg import LinearOperator, cg
-
-        def operator(f: Callable[[Array], Array]) -> LinearOperator:
-            return LinearOperator(
-                (right.size, right.size), lambda v: f(v.reshape(right.shape)).ravel(), dtype=float
-            )
-
         def times(U: Array) -> Array:
             product = self.objective.hessian_times(self.point, self.whiten(U))
             return self.whiten_transposed(product) + damping * U
 
         white = self.whiten_transposed(right)
         size = np.abs(white).max() or 1.0
-        solution = cg(operator(times), white.ravel() / size, rtol=tolerance, maxiter=1000)[0]
-        return self.whiten(size * solution.reshape(right.shape))
+        return self.whiten(size * conjugate_gradients(times, white / size, tolerance))
 
 
 def lbfgs(
     objective: Objective, report: Callable[[float], None], stop: Callable[[Point], bool]
 ) -> Array:
-    """Parameters near the optimum, by SciPy's L-BFGS from zero, or the first that ``stop``."""
-    from scipy.optimize import minimize
-
+    """Parameters near the optimum, by L-BFGS from zero, or the first that ``stop``."""
     point = objective.at(np.zeros(objective.shape))
     whiten, whiten_transposed, _ = _whitening(objective, point)
-
-    def value_and_gradient(u: Array) -> tuple[float, Array]:
-        nonlocal point
-        point = objective.at(whiten(u.reshape(objective.shape)))
-        return point.value, whiten_transposed(objective.gradient(point)).ravel()
-
-    def watch(u: Array) -> None:
+    gradient, history = objective.gradient(point), deque[tuple[Array, Array]](maxlen=20)
+    for _ in range(1000):
+        step, shares = -gradient, []
+        for s, y in reversed(history):
+            shares.append(np.vdot(s, step) / np.vdot(s, y))
+            step = step - shares[-1] * y
+        step = whiten(whiten_transposed(step))
+        if history:
+            s, y = history[-1]
+            step *= np.vdot(s, y) / np.sum(whiten_transposed(y) ** 2)
+        for s, y in history:
+            step += (shares.pop() - np.vdot(y, step) / np.vdot(s, y)) * s
+        before, slope = point, float(np.vdot(gradient, step))
+        try:
+            point = objective.at(line_search(objective.value, point.V, step, slope))
+        except ConvergenceError:
+            break
         report(point.value)
-        if stop(point):
-            raise StopIteration
-
-    options = {"maxiter": 1000, "maxcor": 20, "ftol": 1e-11, "gtol": 0}
-    start = point.V.ravel()
-    found = minimize(
-        value_and_gradient, start, jac=True, method="L-BFGS-B", callback=watch, options=options
-    )
-    return whiten(found.x.reshape(objective.shape))
+        if stop(point) or before.value - point.value <= 1e-11:
+            break
+        gradient, previous = objective.gradient(point), gradient
+        if np.vdot(point.V - before.V, gradient - previous) > 0:
+            history.append((point.V - before.V, gradient - previous))
+    return point.V
 
 
 def _rank_floor(objective: Objective) -> float:
@@ -126,18 +125,19 @@ def _rank_floor(objective: Objective) -> float:
     return max(1e-12, 10 * design.noise, 10 * mixed)
 
 
-def _cholesky(H: Array) -> tuple[Array, Array, float]:
-    """The factor of H at a unit diagonal, the scale that took, and about its least eigenvalue."""
-    from scipy.linalg.lapack import dpocon, dpotrf
-
+def _cholesky(H: Array) -> tuple[Array, Array, Array, float]:
+    """R with RᵀR = H at a unit diagonal, R⁻¹, the scale that took, about the least eigenvalue."""
     size = np.sqrt(np.maximum(H.diagonal(), 1e-300))
     H /= size * size[:, None]
     for ridge in (1e-15, 1e-13, 1e-11, 1e-8, 1.0):
         H.flat[:: len(H) + 1] = 1 + ridge
-        factor, failed = dpotrf(H.T, lower=True)
-        if not failed:
-            break
-    return factor, size, dpocon(factor, 1.0, uplo="L")[0] if ridge == 1e-15 else 0.0
+        try:
+            factor = np.linalg.cholesky(H).T
+        except np.linalg.LinAlgError:
+            continue
+        inverse = invert_upper(factor)
+        return factor, inverse, size, 1 / np.vdot(inverse, inverse) if ridge == 1e-15 else 0.0
+    raise ConvergenceError("The Hessian overflowed; rescale the columns of X.")
 
 
 def _whitening(
@@ -147,8 +147,6 @@ def _whitening(
 
     Returns T, its transpose, and about the least curvature that it had to undo.
     """
-    from scipy.linalg import solve_triangular
-
     A, K = objective.A, objective.K
     pairs = (point.p[1:] * np.cumsum(point.p[:-1], axis=0)).sum(axis=0)  # Σ pₖpₗ over k < l
     weights = pairs * (2 / (K - 1) if K > 2 else 1) / objective.N
@@ -157,7 +155,7 @@ def _whitening(
         diagonal = sum(weights[rows] @ A[rows] ** 2 for rows in blocks(A))
         size = np.sqrt(np.maximum(diagonal + objective.design.penalty, 1e-300))
         return (lambda U: classes @ U / size), (lambda G: classes.T @ G / size), size.min() ** 2
-    factor, size, least = _cholesky(weighted_gram(A, weights) + objective.ridge)
-    columns = solve_triangular(factor, np.diag(1 / size), lower=True)
+    _, inverse, size, least = _cholesky(weighted_gram(A, weights) + objective.ridge)
+    columns = inverse.T / size
     curvature = least * min(1, size.min()) ** 2
     return (lambda U: classes @ U @ columns), (lambda G: classes.T @ G @ columns.T), curvature
