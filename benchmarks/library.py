@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from logitlab import datasets, logistic, mlp
-from logitlab.guards.inputs import Array
+from logitlab._checks.inputs import Array
 
 SAME_LOSS = 1e-8
 Row = list[str]

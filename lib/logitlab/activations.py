@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.guards import scores
-from logitlab.guards.inputs import Array, floats
+from logitlab._checks import scores
+from logitlab._checks.inputs import Array, floats
 
 
 def sigmoid(z: ArrayLike) -> Array:

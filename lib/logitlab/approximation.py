@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from logitlab._checks import grids, inputs
+from logitlab._checks.grids import Function
+from logitlab._checks.inputs import Array
 from logitlab.activations import relu, sigmoid
-from logitlab.guards import grids, inputs
-from logitlab.guards.grids import Function
-from logitlab.guards.inputs import Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,8 +10,8 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.guards import inputs
-from logitlab.guards.inputs import Array
+from logitlab._checks import inputs
+from logitlab._checks.inputs import Array
 
 MAX_ENTRIES = 50_000_000
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.guards import inputs, span
-from logitlab.guards.inputs import Array, Names
-from logitlab.guards.scaling import Scaling, standardise
+from logitlab._checks import inputs
+from logitlab._checks.inputs import Array, Names
+from logitlab._solver import span
+from logitlab._solver.scaling import Scaling, standardise
 
 NOT_UNIQUE = "The weights are not unique: the columns of X are constant or dependent."
 

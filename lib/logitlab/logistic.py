@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab import losses, optimize
+from logitlab._checks import inputs, scores
+from logitlab._checks.inputs import Array
+from logitlab._checks.runs import ConvergenceError, Data, Run
+from logitlab._solver import notes
+from logitlab._solver.descent import solve
+from logitlab._solver.scaling import Scaling, standardise
+from logitlab._solver.separation import SeparationError
 from logitlab.activations import sigmoid, softmax
-from logitlab.guards import inputs, notes, scores
-from logitlab.guards.inputs import Array
-from logitlab.guards.runs import ConvergenceError, Data, Run
-from logitlab.guards.scaling import Scaling, standardise
-from logitlab.guards.separation import SeparationError
-from logitlab.guards.solver import solve
 
 __all__ = [
     "fit", "fit_sgd", "Model", "loss", "gradient", "hessian", "softmax_loss", "softmax_gradient",

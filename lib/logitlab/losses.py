@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from logitlab._checks import scores
+from logitlab._checks.inputs import Array
 from logitlab.activations import identity, log_softmax, sigmoid, softmax, softplus
-from logitlab.guards import scores
-from logitlab.guards.inputs import Array
 
 
 def squared_error(z: ArrayLike, t: ArrayLike) -> float:

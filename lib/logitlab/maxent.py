@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from logitlab._checks import distributions, inputs
+from logitlab._checks.inputs import Array
+from logitlab._checks.runs import ConvergenceError
+from logitlab._solver import balance, moments
 from logitlab.activations import log_softmax, logsumexp
-from logitlab.guards import balance, inputs, moments
-from logitlab.guards.inputs import Array
-from logitlab.guards.runs import ConvergenceError
 
 MAX_STEPS = 1000
 
@@ -59,17 +60,17 @@ def entropy(p: ArrayLike, widths: ArrayLike = 1.0) -> Any:
     If pₖ is the mass in a grid's cell, give the cells' ``widths`` to get the entropy of the
     density, −Σₖ pₖ log(pₖ/widthₖ).
     """
-    p = moments.distribution(p, "p")
-    density = p / moments.widths(widths, p.shape[-1])
-    return moments.plain(-np.sum(p * np.log(np.where(p > 0, density, 1)), axis=-1))
+    p = distributions.one(p, "p")
+    density = p / distributions.widths(widths, p.shape[-1])
+    return distributions.plain(-np.sum(p * np.log(np.where(p > 0, density, 1)), axis=-1))
 
 
 def kl(p: ArrayLike, q: ArrayLike) -> Any:
     """KL(p, q) = Σₖ pₖ log(pₖ/qₖ) along the last axis: ∞ if q rules out something p allows."""
-    p, q = moments.distributions(p, q)
+    p, q = distributions.pair(p, q)
     with np.errstate(divide="ignore", invalid="ignore"):
         terms = np.where(p > 0, p * (np.log(p) - np.log(q)), 0)
-    return moments.plain(np.maximum(terms.sum(axis=-1), 0))  # rounding may dip below 0
+    return distributions.plain(np.maximum(terms.sum(axis=-1), 0))  # rounding may dip below 0
 
 
 def fit(features: ArrayLike, targets: ArrayLike, widths: ArrayLike = 1.0) -> Distribution:
@@ -80,7 +81,7 @@ def fit(features: ArrayLike, targets: ArrayLike, widths: ArrayLike = 1.0) -> Dis
     distribution meets raise a ValueError.
     """
     problem = moments.constraints(features, targets)
-    widths = moments.widths(widths, len(problem.possible))
+    widths = distributions.widths(widths, len(problem.possible))
     p = np.zeros(len(widths))
     p[problem.possible], lam = solve_dual(problem.G[problem.possible], widths[problem.possible])
     moments.confirm(p, features, targets)

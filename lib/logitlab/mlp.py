@@ -14,10 +14,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab import optimize
+from logitlab._checks import inputs, networks
+from logitlab._checks.inputs import Array
+from logitlab._checks.runs import Data, Run
+from logitlab._solver.coding import Coding, encode
 from logitlab.activations import ACTIVATIONS
-from logitlab.guards import inputs, networks
-from logitlab.guards.inputs import Array
-from logitlab.guards.runs import Data, Run
 from logitlab.losses import OUTPUTS
 
 Layers = Sequence[tuple[Array, Array]]
@@ -158,7 +159,7 @@ class Model:
     network: Network
     #: Its training history, also in standard units.
     run: Run
-    _coding: networks.Coding
+    _coding: Coding
 
     @property
     def classes(self) -> NDArray[Any] | None:
@@ -208,7 +209,7 @@ def fit(
     unless you say that they already share a sensible unit, as pixels do. The default
     ``rate`` is a cautious one for the network's width; a higher one is often faster.
     """
-    coding, Z, T = networks.encode(X, t, output, standardise)
+    coding, Z, T = encode(X, t, output, standardise)
     rng = np.random.default_rng(rng)
     sizes = [Z.shape[1], *np.atleast_1d(units).tolist(), T.shape[1]]
     held_out = None if held_out is None else coding.held_out(*held_out)

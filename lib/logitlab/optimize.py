@@ -11,11 +11,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from logitlab.guards import differences, inputs, runs
-from logitlab.guards import progress as bar
-from logitlab.guards.differences import GradientCheck
-from logitlab.guards.inputs import Array, NotFiniteError
-from logitlab.guards.runs import ConvergenceError, Data, DivergenceError, Loss, Run
+from logitlab._checks import differences, inputs, runs
+from logitlab._checks import progress as bar
+from logitlab._checks.differences import GradientCheck
+from logitlab._checks.inputs import Array, NotFiniteError
+from logitlab._checks.runs import ConvergenceError, Data, DivergenceError, Loss, Run
 
 __all__ = [
     "sgd_epoch", "sgd", "decay", "newton_step", "line_search", "newton", "numerical_gradient",

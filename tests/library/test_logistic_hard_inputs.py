@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
 
 from logitlab import logistic
-from logitlab.guards import solver
+from logitlab._solver import descent
 
 pytestmark = pytest.mark.filterwarnings("error")
 METHODS = pytest.mark.parametrize("method", ["newton", "lbfgs"])
@@ -220,7 +220,7 @@ def test_prediction_checks_its_input_and_matches_columns_by_name():
 
 
 def test_an_unfinished_fit_is_never_returned(monkeypatch):
-    monkeypatch.setattr(solver, "MOST_STEPS", 2)
+    monkeypatch.setattr(descent, "MOST_STEPS", 2)
     for l2 in 0, 0.01:
         with pytest.raises(logistic.ConvergenceError, match="did not converge"):
             logistic.fit(x, t, l2)

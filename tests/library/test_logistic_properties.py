@@ -8,9 +8,9 @@ from scipy.optimize import linprog
 from scipy.special import softmax
 
 from logitlab import logistic
-from logitlab.guards import separation
-from logitlab.guards.design import design
-from logitlab.guards.objective import Objective
+from logitlab._solver import separation
+from logitlab._solver.design import design
+from logitlab._solver.objective import Objective
 from logitlab.optimize import check_gradient, numerical_gradient
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Dependent columns")

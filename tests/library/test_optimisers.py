@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from logitlab import datasets, logistic, losses, optimize
-from logitlab.guards import progress
+from logitlab._checks import progress
 from logitlab.optimize import DivergenceError, check_gradient, sgd
 
 pytestmark = pytest.mark.filterwarnings("error")

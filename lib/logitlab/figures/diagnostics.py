@@ -14,8 +14,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
+from .._solver.scaling import standardise
 from ..datasets import Dataset
-from ..guards.scaling import standardise
 from .controls import Choice
 from .figure import LiveFigure, StillFigure
 from .panels import (

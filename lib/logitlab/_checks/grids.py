@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from logitlab.guards import inputs
-from logitlab.guards.inputs import Array
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks import inputs
+from logitlab._checks.inputs import EPSILON, Array
 
 Function = Callable[[Array], Array]
 

@@ -5,9 +5,9 @@ The columns are prepared as for ``logistic.fit``, so the two agree on which are 
 
 import numpy as np
 
-from logitlab.guards import cone, moments
-from logitlab.guards.design import Design, design
-from logitlab.guards.inputs import Array, Indices
+from logitlab._checks.inputs import Array, Indices
+from logitlab._solver import cone, moments
+from logitlab._solver.design import Design, design
 
 
 def equations(X: Array, t: Indices, K: int, precision: float) -> moments.Problem:

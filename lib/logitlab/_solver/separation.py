@@ -7,12 +7,12 @@ change costs several fits, so cheaper evidence is tried first.
 
 import numpy as np
 
-from logitlab.guards.algebra import Mixture
-from logitlab.guards.design import blocks
-from logitlab.guards.inputs import Array, Indices, Names
-from logitlab.guards.objective import Objective, Point
-from logitlab.guards.runs import ConvergenceError
-from logitlab.guards.scaling import extent
+from logitlab._checks.inputs import Array, Indices, Names
+from logitlab._checks.runs import ConvergenceError
+from logitlab._solver.algebra import Mixture
+from logitlab._solver.design import blocks
+from logitlab._solver.objective import Objective, Point
+from logitlab._solver.scaling import extent
 
 MOST_WEIGHTS = 2000  # in the search for a separating direction, whose cost grows as their cube
 ADVICE = "Add an L2 penalty, such as l2=0.01."

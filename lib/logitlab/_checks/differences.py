@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitlab.guards.inputs import Array
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks.inputs import EPSILON, Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)

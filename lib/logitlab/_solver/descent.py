@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from logitlab.guards import separation, steps
-from logitlab.guards.design import Design, design
-from logitlab.guards.inputs import Array, Indices, Names
-from logitlab.guards.objective import Objective, Point
-from logitlab.guards.progress import progress
-from logitlab.guards.runs import ConvergenceError
+from logitlab._checks.inputs import Array, Indices, Names
+from logitlab._checks.progress import progress
+from logitlab._checks.runs import ConvergenceError
+from logitlab._solver import separation, steps
+from logitlab._solver.design import Design, design
+from logitlab._solver.objective import Objective, Point
 from logitlab.optimize import line_search
 
 LARGEST_HESSIAN = 2000  # rows: 32 MB

@@ -10,9 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from logitlab.guards.inputs import Array
-
-EPSILON = float(np.finfo(np.float64).eps)
+from logitlab._checks.inputs import EPSILON, Array
 
 
 @dataclass(frozen=True, eq=False)

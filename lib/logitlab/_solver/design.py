@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitlab.guards.algebra import invert_upper, pivots, solve_lower, solve_upper
-from logitlab.guards.inputs import Array, Indices
-from logitlab.guards.scaling import EPSILON, Scaling, extent
+from logitlab._checks.inputs import EPSILON, Array, Indices
+from logitlab._solver.algebra import invert_upper, pivots, solve_lower, solve_upper
+from logitlab._solver.scaling import Scaling, extent
 
 WIDEST = 2500  # beyond this many columns, no columns × columns matrix is formed
 

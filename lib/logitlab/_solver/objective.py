@@ -11,9 +11,8 @@ from itertools import combinations
 
 import numpy as np
 
-from logitlab.guards.design import Design, blocks, weighted_gram
-from logitlab.guards.inputs import Array, Indices
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks.inputs import EPSILON, Array, Indices
+from logitlab._solver.design import Design, blocks, weighted_gram
 
 
 @dataclass(frozen=True, eq=False)

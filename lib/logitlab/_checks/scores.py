@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.guards.inputs import Array, NotFiniteError, floats, matrix, numbers, positive
+from logitlab._checks.inputs import Array, NotFiniteError, floats, matrix, numbers, positive
 
 
 def logits(values: ArrayLike) -> Array:

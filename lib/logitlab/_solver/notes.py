@@ -4,8 +4,8 @@ import warnings
 
 import numpy as np
 
-from logitlab.guards.inputs import Array, Indices, Names
-from logitlab.guards.runs import Run
+from logitlab._checks.inputs import Array, Indices, Names
+from logitlab._checks.runs import Run
 
 
 def on_dependence(columns: Indices, names: Names) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.guards import inputs
-from logitlab.guards.inputs import Array, NotFiniteError
+from logitlab._checks import inputs
+from logitlab._checks.inputs import Array, NotFiniteError
 
 Loss = Callable[[Array, Array, Array], float]
 Data = tuple[ArrayLike, ArrayLike]

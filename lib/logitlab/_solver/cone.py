@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from logitlab.guards.algebra import Mixture, pivots
-from logitlab.guards.inputs import Array, Indices
-from logitlab.guards.runs import ConvergenceError
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks.inputs import EPSILON, Array, Indices
+from logitlab._checks.runs import ConvergenceError
+from logitlab._solver.algebra import Mixture, pivots
 
 
 class Support(NamedTuple):

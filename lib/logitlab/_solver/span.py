@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.guards import inputs
-from logitlab.guards.inputs import Array
-from logitlab.guards.scaling import EPSILON, Scaling
+from logitlab._checks import inputs
+from logitlab._checks.inputs import EPSILON, Array
+from logitlab._solver.scaling import Scaling
 
 
 def directions(Z: Array, scaling: Scaling, precision: float) -> Array:

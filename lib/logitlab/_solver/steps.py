@@ -9,11 +9,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from logitlab.guards.algebra import conjugate_gradients, invert_upper
-from logitlab.guards.design import blocks, weighted_gram
-from logitlab.guards.inputs import Array
-from logitlab.guards.objective import Objective, Point
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks.inputs import EPSILON, Array
+from logitlab._solver.algebra import conjugate_gradients, invert_upper
+from logitlab._solver.design import blocks, weighted_gram
+from logitlab._solver.objective import Objective, Point
 from logitlab.optimize import ConvergenceError, line_search
 
 FAR = 1e3  # in standard units, where an outlier begins

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitlab.guards import cone, inputs, scores
-from logitlab.guards.algebra import solve_lower, solve_upper
-from logitlab.guards.inputs import Array
-from logitlab.guards.runs import ConvergenceError
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks import inputs
+from logitlab._checks.inputs import EPSILON, Array
+from logitlab._checks.runs import ConvergenceError
+from logitlab._solver import cone
+from logitlab._solver.algebra import solve_lower, solve_upper
 
 MAX_ENTRIES = 5_000_000
 MAX_CONSTRAINTS = 300
@@ -96,38 +95,6 @@ def confirm(p: Array, features: ArrayLike, targets: ArrayLike) -> None:
     floor = np.where(b == 0, _typical(F), abs(b))
     if (abs(p @ (F - b)) > 1e-8 * (p @ abs(F - b)) + 100 * ROUNDING * floor).any():
         raise ConvergenceError(NOT_CONVERGED)
-
-
-def distribution(values: ArrayLike, name: str) -> Array:
-    """Probabilities that sum to 1 along the last axis, to within single precision."""
-    p = np.atleast_1d(inputs.numbers(values, name))
-    total = p.sum(axis=-1, keepdims=True)
-    if (wrong := abs(total - 1) > 1e-6).any():
-        raise ValueError(f"{name} sums to {total[wrong][0]:.8g}, not 1.")
-    return scores.probabilities(p / total, name)
-
-
-def distributions(p: ArrayLike, q: ArrayLike) -> tuple[Array, Array]:
-    """Two distributions on the same outcomes; either may be a table with one in each row."""
-    p, q = distribution(p, "p"), distribution(q, "q")
-    if any(m != n for m, n in zip(p.shape[::-1], q.shape[::-1])):
-        raise ValueError(f"p has shape {p.shape} but q has {q.shape}; the outcomes must match.")
-    return p, q
-
-
-def widths(values: ArrayLike, K: int) -> Array:
-    """A positive width for each of K cells. One number serves for all."""
-    given = inputs.vector(values, "widths")
-    if len(given) not in (1, K):
-        raise ValueError(f"There are {K} outcomes but {len(given)} widths.")
-    if (given <= 0).any():
-        raise ValueError(f"Every width must be above zero, but one is {given.min():g}.")
-    return np.broadcast_to(given, K)
-
-
-def plain(result: Any) -> Any:
-    """One number as a Python float, and never −0."""
-    return result + 0.0 if np.ndim(result) else float(result) + 0.0
 
 
 def _moments(features: ArrayLike, targets: ArrayLike) -> tuple[Array, Array]:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from logitlab.guards.inputs import Array, Indices
-from logitlab.guards.scaling import EPSILON
+from logitlab._checks.inputs import EPSILON, Array, Indices
 
 SMALL = 48  # a triangle with no more rows than this goes to NumPy's general solver
 

@@ -15,6 +15,8 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Names = tuple[str, ...] | None
 
+EPSILON = float(np.finfo(np.float64).eps)
+
 
 class NotFiniteError(ValueError):
     """A NaN or an infinity where a number is needed: in the data, or from a run that blew up."""

@@ -1,0 +1,1 @@
+"""What makes a ``fit`` hold on hard inputs: scaling, large problems, separation."""

@@ -1,1 +1,0 @@
-"""What keeps a fit honest but is not the lesson: input checks, scaling, separation."""
