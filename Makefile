@@ -5,13 +5,21 @@ BUILD := $(BIN)/jupyter-book build . -W -n --keep-going
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book test lab pdf bench clean
+.PHONY: serve scripts book test lab pdf bench clean
 
 book: .venv/installed
 	$(BUILD)
 	@echo "Open $(CURDIR)/_build/html/index.html"
 
-test: .venv/installed
+serve: .venv/installed
+	$(BUILD)
+	$(BIN)/logitlab serve
+
+scripts: node_modules/.package-lock.json
+	$(BIN)/node node_modules/eslint/bin/eslint.js
+	$(BIN)/node node_modules/typescript/bin/tsc
+
+test: .venv/installed scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -34,7 +42,11 @@ bench: .venv/installed
 clean:
 	rm -rf _build
 
+node_modules/.package-lock.json: package-lock.json | .venv/installed
+	$(BIN)/npm ci --loglevel=error
+
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/logitlab setup
 	touch $@

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import json
 import os
 import shutil
 import threading
@@ -53,6 +54,13 @@ def open_page(browser, address, faults, width=1280, scheme="light", **options):
     if options.get("java_script_enabled", True) and page.locator("script[src*='maths.js']").count():
         page.wait_for_selector("html[data-typeset]", state="attached")
     return page
+
+
+def python_call(page, name, *arguments):
+    """Call a function of the package in a served page's Python. Typed arrays come back as lists."""
+    script = """async ([name, args]) => JSON.stringify(
+      await logitlab.python.call(name, ...args), (_, v) => (ArrayBuffer.isView(v) ? [...v] : v))"""
+    return json.loads(page.evaluate(script, [name, list(arguments)]))
 
 
 class _Quiet(http.server.SimpleHTTPRequestHandler):

@@ -27,6 +27,21 @@ def _new(arguments: argparse.Namespace) -> None:
     print(f"The course is in {folder}.")
     print(f"  Work in it:      jupyter lab {folder / 'chapters'}")
     print(f"  Build the site:  jupyter-book build {folder}")
+    print(f"  Open the site:   logitlab serve {folder}")
+
+
+def _setup(arguments: argparse.Namespace) -> None:
+    from . import third_party
+
+    third_party.static()
+    third_party.python_parts()
+    print("Set up. Building the site and marking now need no network.")
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from .site.serving import serve
+
+    serve(arguments.folder, arguments.port)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,6 +55,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     store = commands.add_parser("store", help="run chapters and store their outputs and results")
     store.add_argument("notebooks", nargs="*", type=Path, help="default: chapters/*.ipynb")
     store.set_defaults(run=_store)
+    setup = commands.add_parser("setup", help="fetch the JavaScript and WebAssembly, once")
+    setup.set_defaults(run=_setup)
+    serve = commands.add_parser("serve", help="serve a built site to this machine")
+    serve.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), help="the course or its site"
+    )
+    serve.add_argument("--port", type=int, help="default: 8000, or the next that is free")
+    serve.set_defaults(run=_serve)
     classroom.add_to(commands)
 
     arguments = parser.parse_args(argv)

@@ -7,7 +7,6 @@ import base64
 import hashlib
 import re
 from functools import cache
-from importlib import resources
 from pathlib import Path
 
 import jinja2
@@ -15,13 +14,13 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from logitlab import third_party
 from logitlab.classroom import files
 from logitlab.classroom.handout import file_stem
 from logitlab.classroom.results import Row, as_number
 from logitlab.classroom.worksheet import Worksheet
 
 MAX_SHOWN = 50_000  # characters of one cell
-_KATEX = resources.files("logitlab") / "site/static/vendor/katex"
 _FONTS = re.compile(r"Main-(Regular|Bold)\.|Math-Italic|Size\d|AMS")  # the rest fall back on serif
 _TYPESET = """
 for (const element of document.querySelectorAll(".math")) {
@@ -61,7 +60,7 @@ def _templates() -> jinja2.Environment:
     markdown.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_tex)
     templates.filters["markdown"] = lambda text: Markup(markdown.render(_shortened(text)))
     templates.filters |= {"number": as_number, "shortened": _shortened}
-    script = (_KATEX / "katex.min.js").read_text("utf-8") + _TYPESET
+    script = (third_party.static() / "katex/katex.min.js").read_text("utf-8") + _TYPESET
     templates.globals |= {
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -84,7 +83,11 @@ def _katex_style() -> str:
         name = re.findall(r"fonts/([\w-]+\.woff2)", face[0])[0]
         if not _FONTS.search(name):
             return ""
-        data = base64.b64encode((_KATEX / "fonts" / name).read_bytes()).decode()
+        data = base64.b64encode((third_party.static() / "katex/fonts" / name).read_bytes()).decode()
         return re.sub(r"src:[^;}]*", f"src:url(data:font/woff2;base64,{data})", face[0])
 
-    return re.sub(r"@font-face\{[^}]*\}", embedded, (_KATEX / "katex.min.css").read_text("utf-8"))
+    return re.sub(
+        r"@font-face\{[^}]*\}",
+        embedded,
+        (third_party.static() / "katex/katex.min.css").read_text("utf-8"),
+    )

@@ -4,6 +4,7 @@ from sphinx.application import Sphinx
 
 PARTS = (
     "execution",
+    "bundles",
     "assets",
     "cells",
     "figures",

@@ -16,7 +16,7 @@ def own_styles() -> list[str]:
 
 
 def own_scripts() -> list[str]:
-    first = ["vendor/katex/katex.min.js", "maths.js"]  # the others call these
+    first = ["vendor/katex/katex.min.js", "maths.js", "bundles/page.js"]  # the others call these
     return first + sorted({file.name for file in STATIC.glob("*.js")} - set(first))
 
 

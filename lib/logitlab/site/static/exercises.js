@@ -9,7 +9,6 @@
   ];
   const HEADINGS = { right: "Right.", wrong: "Not right.", unreadable: "Could not read that." };
   const NOT_ANSWERED = { status: "unreadable", blank: true, message: ["Not answered yet."] };
-  const PREFIX = "logitlab-solved:";
   const logitlab = (window.logitlab ??= {});
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const element = (tag, className, ...children) => {
@@ -18,26 +17,12 @@
     return made;
   };
 
-  // Ticks. Each has a key of its own, so that two open tabs cannot undo each other.
+  // Ticks
 
-  const unsaved = new Map(); // this visit's ticks, where the browser refuses to keep them
-
-  function isSolved(name) {
-    try {
-      return unsaved.get(name) ?? localStorage.getItem(PREFIX + name) !== null;
-    } catch {
-      return false;
-    }
-  }
+  const isSolved = (name) => logitlab.work.get(`solved:${name}`) === true;
 
   function setSolved(name, solved) {
-    try {
-      if (solved) localStorage.setItem(PREFIX + name, "yes");
-      else localStorage.removeItem(PREFIX + name);
-      unsaved.delete(name);
-    } catch {
-      unsaved.set(name, solved);
-    }
+    logitlab.work.set(`solved:${name}`, solved);
     showTicks();
   }
 
@@ -155,7 +140,7 @@
     });
   }
   for (const control of all(":is(.exercise, .exercise-progress) :disabled")) control.disabled = false;
-  window.addEventListener("storage", showTicks);
+  logitlab.work.watch(showTicks);
   window.addEventListener("pageshow", showTicks);
   showTicks();
 })();
