@@ -1,8 +1,12 @@
 """A file as people save it gives the clean file's result, or a message that names the cure."""
 
+import io
 import re
+import subprocess
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -62,29 +66,60 @@ SAME = {
     "accent stored apart": CLEAN.replace("é", "e\u0301", 1),
     "typographic minus": CLEAN.replace("-", "−"),
     "exponent": CLEAN.replace("1800", "1.8E+03"),
+    "bars": CLEAN.replace(",", "|"),
+    "runs of blanks": CLEAN.replace(",", "  ").replace("5  ", "5\t"),
+    "decimal commas": COMMAS,
+    "decimal commas and thousands points": COMMAS.replace("1200", "1.200"),
+    "title": "Drinks by kind\n\n" + CLEAN,
+    "padded titles": "Drinks,,,\nExported:,1 May,,\n" + CLEAN,
+    "title that is the target's name": "Kind\n" + CLEAN,
+    "title with commas above semicolons": "Drinks, hot, cold, and other\n" + COMMAS,
+    "comment": "# drinks\n" + CLEAN,
+    "Excel's line for the separator": "sep=;\n" + SEMICOLONS,
 }
 
 
 @pytest.mark.parametrize("form", SAME)
 def test_ordinary_forms_give_the_clean_result(read, form):
     assert_clean(read(SAME[form]))
+    names = datasets.column_names(io.BytesIO(SAME[form].encode()))
+    assert [name.lower() for name in names] == HEADER.split(",")
+
+
+def test_what_was_worked_out_is_said(read):
+    assert "starts in row 3" in read(SAME["title"]).notes[0]
+    assert "decimal=','" in read(COMMAS).notes[0]
+
+
+@pytest.mark.parametrize(
+    "content, name",
+    [
+        ('"mass\n(kg)",hours,passed\n1.5,2,y\n2.5,2,n\n', "mass (kg)"),
+        ("Mass, kg;hours;passed\n1,5;2;y\n2,5;2;n\n", "Mass, kg"),
+        ("Mass, kg;passed\n1,5;y\n2,5;n\n", "Mass, kg"),
+        ("Score on 'maths' test,h,passed\n1.5,2,y\n2.5,2,n\n", "Score on 'maths' test"),
+        ("a;b,tags,passed\n1.5,p;q;r,y\n2.5,p,n\n", "a;b"),
+        ("2019,2020,passed\n1.5,2,y\n2.5,2,n\n", "2019"),
+    ],
+)
+def test_a_header_may_hold_anything(read, content, name):
+    assert read(content, "passed").column(name).tolist() == [1.5, 2.5]
+    assert datasets.column_names(io.StringIO(content))[0] == name
+
+
+def test_a_file_with_no_header_has_numbered_columns_and_loses_no_row(read):
+    data = read("Drinks\n" + BODY, "column 4")
+    assert data.X.tolist() == X and "Row 2 is an example" in data.notes[1]
 
 
 CURED = {
-    "decimal commas": (COMMAS, "decimal=','", {"decimal": ","}),
+    "quoted decimal commas": (re.sub(r"(-?\d)\.(\d+)", r'"\1,\2"', CLEAN), "','", {"decimal": ","}),
     "thousands commas": (CLEAN.replace("1200", '"1,200"'), "thousands=','", {"thousands": ","}),
-    "thousands points": (
-        COMMAS.replace("1200", "1.200"),
-        "decimal=','",
-        {"decimal": ",", "thousands": "."},
-    ),
     "thousands spaces": (CLEAN.replace("1200", "1\xa0200"), "thousands=' '", {"thousands": " "}),
     "Windows encoding": (CLEAN.encode("cp1252"), "encoding=", {"encoding": "cp1252"}),
     "UTF-16": (CLEAN.encode("utf-16"), "encoding=", {"encoding": "utf-16"}),
-    "title": ("Drinks by kind\n\n" + CLEAN, "skiprows=2", {"skiprows": 1}),
-    "padded title": ("Drinks,,,\n" + CLEAN, "skiprows=1", {"header": 1}),
-    "title that is the target's name": ("Kind\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
-    "comment": ("# drinks\n" + CLEAN, "skiprows=1", {"comment": "#"}),
+    "title with a stray quote": ('"Hot" drinks\n' + CLEAN, "Row 1.*quote", {"skiprows": 1}),
+    "footnote": (CLEAN + "Source: the till\n", "skipfooter=1", {"skipfooter": 1}),
     "units row": (f"{HEADER}\ng,cm,,\n{BODY}", r"skiprows=\[1\]", {"skiprows": [1]}),
     "totals": (CLEAN + "5150,6.75,Total,\n\n", "skipfooter=1", {"skipfooter": 1}),
     "no header": (BODY, "names=", {"names": HEADER.split(",")}),
@@ -106,7 +141,7 @@ def test_other_forms_name_the_option_that_gives_the_clean_result(read, form):
 
 def test_a_point_among_semicolons_may_group_thousands(read):
     content = "mass;kind\n1.200;a\n950;b\n1.200;a\n"
-    with pytest.raises(ValueError, match="'1.200', in row 2 of 'mass', is ambiguous"):
+    with pytest.raises(ValueError, match="'1.200' is ambiguous.*decimal='.' or "):
         read(content)
     assert read(content, decimal=".").X[0, 0] == 1.2
     assert read(content, decimal=",", thousands=".").X[0, 0] == 1200
@@ -131,9 +166,28 @@ def test_a_column_of_dressed_numbers_is_not_taken_for_text(read, form):
     assert len(read(content, categories="size").feature_names) == 2
 
 
-@pytest.mark.parametrize("labels", [("1st", "2nd"), ("18-25", "26-40"), ("None", "Some"), "A-"])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("1st", "2nd"),
+        ("18-25", "26-40"),
+        ("None", "Some"),
+        ("A", "-"),
+        ("<=50K", ">50K"),
+        ("< 0 DM", "1 - 200 DM", "> 200 DM"),
+        ("1. Male", "2. Female"),
+        ("0", "1", "2", "3+"),
+        ("< 1 year", "2 years", "3 years", "10+ years"),
+        ("4G", "5G"),
+        ("4", "f", "r"),
+        ("6-MP", "control"),
+        ("2", "3", "9", "10", "J", "Q", "K"),
+    ],
+)
 def test_labels_that_only_resemble_numbers_or_gaps_are_labels(read, labels):
-    assert read(with_column("group", [*labels] * 3)).X[:, 0].sum() == 3
+    data = read(with_column("group", [*labels] * 3))
+    assert data.column_notes[0].features == tuple(f"group={one}" for one in sorted(labels)[1:])
+    assert data.X[:, 0].sum() == 3
 
 
 def test_missing_values_are_refused_dropped_or_filled_with_their_rows_named(read):
@@ -146,11 +200,34 @@ def test_missing_values_are_refused_dropped_or_filled_with_their_rows_named(read
     filled = read(content, missing="fill")
     assert filled.X.tolist() == [[1, 1, 0], [3, 1, 0], [3, 0, 0], [7, 0, 1]]
     assert (filled.dropped_rows, filled.filled_rows) == ((6,), (4, 5))
-    assert "Filled 'x' with its median, 3, in row 4." in filled.notes
+    assert "'x' is a number, filled with its median, 3, in row 4." in str(filled)
+    assert [note.missing for note in filled.column_notes] == [1, 1, 1]
+
+
+def test_a_split_fills_gaps_from_its_training_rows_alone(read):
+    def parts(x):
+        content = table(y=np.arange(40) / 7, x=x, kind=["a", "b"] * 20)
+        return read(content, missing="fill").select("x", "y").split(0.5, rng=1)
+
+    x = np.random.default_rng(0).normal(size=40).round(3)
+    x[::5] = np.nan
+    train, held_out = parts(x)
+    held = np.isin(np.arange(40), np.round(7 * held_out.column("y")))
+    expected = np.where(np.isnan(x), np.nanmedian(x[~held]), x)
+    assert_array_equal(train.column("x"), expected[~held])
+    assert_array_equal(held_out.column("x"), expected[held])
+    assert_array_equal(parts(np.where(held, x + 100, x))[0].X, train.X)
+    inner, _ = train.split(0.5)
+    gap = inner.filled["x"]
+    assert set(inner.column("x")[gap]) == {np.median(inner.column("x")[~gap])}
 
 
 def test_the_marks_for_missing_values_can_be_changed(read):
     assert read(CLEAN.replace("950", "-99 "), na_values=[-99], missing="drop").dropped_rows == (3,)
+    for cell, mark in [("-999.00", -999), ("-999", -999.0), ("-9.99e2", "-999"), ("gone", "gone")]:
+        assert read(CLEAN.replace("950", cell), na_values=mark, missing="drop").dropped_rows == (3,)
+    assert read(COMMAS, na_values=[-4.25], missing="drop").dropped_rows == (3,)
+    assert read(CLEAN, na_values={"length": [950, 5]}, missing="drop").dropped_rows == (4,)
     assert "NA" in read(CLEAN.replace("tea", "NA"), keep_default_na=False).t
 
 
@@ -177,7 +254,11 @@ def test_the_other_shipped_files_read_as_their_loaders_do(name):
     [
         ("id", [7, 3, 90, 41]),
         ("PassengerId", [1, 2, 3, 4]),
-        ("userid", [17, 2, 33, 4]),
+        ("Fall", range(1, 31)),
+        ("candidat", np.random.default_rng(0).permutation(range(1001, 1031))),
+        ("code", ["0012", "4410", "0977", "3002"]),
+        ("ticket", ["A/5 21171", "PC 17599", "113803", "373450", "330877", "17463"]),
+        ("quand", ["3 mai 2024", "3 mai 2024", "4 août 2024", "4 août 2024"]),
         ("store_id", [1, 1, 2, 2]),
         ("", [0, 1, 2, 3]),
         ("Student no.", [512, 77, 301, 9]),
@@ -188,16 +269,68 @@ def test_the_other_shipped_files_read_as_their_loaders_do(name):
 def test_identifiers_and_dates_are_left_out_with_a_note(read, name, cells):
     data = read(with_column(name, cells))
     assert data.feature_names == ("x",)
-    assert data.notes[0].startswith("Left out")
+    assert data.column_notes[0].role == "left out" and "left out" in str(data)
 
 
-@pytest.mark.parametrize("cells", [range(101, 111), range(20481234, 29000000, 851877)])
-def test_a_column_that_may_be_an_identifier_is_asked_about(read, cells):
-    content = with_column("thing", cells)
-    with pytest.raises(ValueError, match="identifier.*drop=.*numbers="):
+@pytest.mark.parametrize(
+    "name, cells",
+    [
+        ("Amount paid", [120, 45, 3000, 77, 610]),
+        ("candidate", [4821, 1377, 9054, 2260, 7713]),
+        ("hours", range(1, 11)),
+        ("Jahr", range(1950, 2021)),
+    ],
+)
+def test_other_different_whole_numbers_are_a_feature_with_a_note(read, name, cells):
+    data = read(with_column(name, cells))
+    assert data.column(name).tolist() == list(cells)
+    assert "Every value is a different whole number" in data.column_notes[0].text
+
+
+def test_a_run_is_used_if_asked_for_or_if_nothing_else_is_there(read):
+    assert "week" in read(with_column("week", range(52)), numbers="Week").feature_names
+    assert read(table(week=range(52), kind="ab" * 26)).feature_names == ("week",)
+
+
+def class_list(seed, rows=25):
+    rng = np.random.default_rng(seed)
+    hours, mark = rng.uniform(0, 12, rows).round(1), rng.integers(30, 100, rows)
+    frame = pd.DataFrame({"hours": hours, "mark": mark, "kind": rng.integers(2, size=rows)})
+    return frame.set_axis([f"pupil {n}" for n in range(rows)])
+
+
+@pytest.mark.parametrize(
+    "summaries, digits",
+    [
+        ({"Average": "mean"}, 2),
+        ({"Mittelwert": "mean"}, 1),
+        ({"Moyenne": "mean"}, 12),
+        ({"": "sum"}, 1),
+        ({"合計": "sum"}, 0),
+        ({"Total": "sum", "Mean": "mean", "Best": "max"}, 2),
+    ],
+)
+def test_rows_of_totals_are_known_by_their_numbers(read, summaries, digits):
+    frame = class_list(0)
+    footer = frame.agg(list(summaries.values())).round(digits).set_axis(list(summaries))
+    content = frame.to_csv() + footer.to_csv(header=False)
+    with pytest.raises(ValueError, match=f"Row 27 holds the totals.*skipfooter={len(summaries)}"):
         read(content)
-    assert read(content, drop="Thing").feature_names == ("x",)
-    assert read(content, numbers="thing").column("thing").tolist() == list(cells)
+    assert_array_equal(read(content, skipfooter=len(summaries)).X, frame[["hours", "mark"]])
+    assert len(read(content, skipfooter=0).t) == 25 + len(summaries)
+
+
+def test_totals_under_the_header_are_known_too(read):
+    frame = class_list(0)
+    with pytest.raises(ValueError, match=r"Row 2 holds the totals.*skiprows=\[1\]"):
+        read(pd.concat([frame.agg(["sum"]), frame]).to_csv())
+
+
+def test_no_example_is_taken_for_totals():
+    for seed in range(150):
+        frame = class_list(seed, rows := 4 + seed % 30)
+        for columns in (frame, frame // 10, frame[["mark", "kind"]]):
+            assert len(datasets.from_frame(columns, "kind", numbers=list(columns)).t) == rows
 
 
 def test_a_target_of_few_whole_numbers_is_classes_unless_told_otherwise(read):
@@ -238,9 +371,38 @@ def test_faults_are_named(read, content, options, message):
         read(content, **options)
 
 
-def test_pandas_options_pass_through(read):
-    data = read(CLEAN.replace(",", "|"), sep="|", usecols=["mass", "kind"], nrows=3)
-    assert data.X.tolist() == [[1200], [950], [1800]]
+def test_nrows_counts_examples_and_not_lines(read):
+    data = read(CLEAN.replace(",", ":").replace("\n", "\n\n"), sep=":", nrows=3)
+    assert data.column("mass").tolist() == [1200, 950, 1800]
+
+
+@pytest.mark.parametrize("convert", [lambda frame: frame, pd.DataFrame.convert_dtypes])
+@pytest.mark.parametrize("missing", ["drop", "fill"])
+def test_a_frame_gives_what_its_file_gives(convert, missing):
+    path = datasets.path("penguins")
+    expected = datasets.read_csv(path, "species", missing=missing, drop="year")
+    data = datasets.from_frame(convert(pd.read_csv(path)), "species", missing=missing, drop="year")
+    assert_array_equal(data.X, expected.X)
+    assert_array_equal(data.t, expected.t)
+    assert (data.notes, data.column_notes) == (expected.notes, expected.column_notes)
+
+
+def test_a_frame_keeps_every_digit_and_may_have_any_names_and_types():
+    x = np.random.default_rng(0).normal(size=6) * 10.0 ** np.arange(-15, 15, 5)
+    when = pd.date_range("2024-01-01", periods=6)
+    frame = pd.DataFrame({0: x, 1: x > 0, 2: when, 3: pd.Categorical(list("aabbcc"))})
+    data = datasets.from_frame(frame, 3, decimal=",")
+    assert data.feature_names == ("0", "1=true")
+    assert_array_equal(data.X, np.c_[x, x > 0])
+
+
+def test_reading_needs_nothing_but_numpy():
+    code = """
+import sys
+sys.modules.update(pandas=None, scipy=None, matplotlib=None, sympy=None)
+from logitlab import datasets
+print(datasets.read_csv(datasets.path("penguins"), "species", missing="fill").X.shape)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "(344, 9)\n"
 
 
 def test_limits_are_refused(read, tmp_path):

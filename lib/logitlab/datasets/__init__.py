@@ -1,7 +1,17 @@
-"""The data that ship with the course, and a reader for your own CSV file."""
+"""The data that ship with the course, and a reader for your own table."""
 
-from logitlab.datasets.dataset import Dataset
-from logitlab.datasets.own import read_csv
-from logitlab.datasets.shipped import challenger, digits, longley, path, penguins
+from .dataset import Dataset
+from .reader import column_names, from_frame, read_csv
+from .shipped import challenger, digits, longley, path, penguins
 
-__all__ = ["Dataset", "challenger", "digits", "longley", "path", "penguins", "read_csv"]
+__all__ = [
+    "Dataset",
+    "challenger",
+    "column_names",
+    "digits",
+    "from_frame",
+    "longley",
+    "path",
+    "penguins",
+    "read_csv",
+]

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+
+
+@dataclass(frozen=True)
+class ColumnNote:
+    """What became of one column of the reader's table."""
+
+    name: str
+    role: str  # "target", "number", "indicators" or "left out"
+    text: str  # completes the sentence "The column ..."
+    features: tuple[str, ...]
+    missing: int  # how many of its cells had no value
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -16,7 +27,9 @@ class Dataset:
     ``measurements`` names the columns that hold quantities, as opposed to indicators of
     0 or 1. ``notes`` says what was done to the file, and ``credit`` gives the source and
     the licence of shipped data. ``dropped_rows`` and ``filled_rows`` list the rows of your
-    own file that had missing values, numbered as in a spreadsheet.
+    own file that had missing values, numbered as in a spreadsheet, ``filled`` marks the
+    examples in which a feature holds a median for want of a value, and ``column_notes``
+    tells what became of each column.
     """
 
     X: np.ndarray
@@ -29,6 +42,8 @@ class Dataset:
     credit: str = ""
     dropped_rows: tuple[int, ...] = ()
     filled_rows: tuple[int, ...] = ()
+    column_notes: tuple[ColumnNote, ...] = ()
+    filled: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         N, D = self.X.shape
@@ -56,7 +71,8 @@ class Dataset:
 
     def rows(self, which: np.ndarray) -> Dataset:
         """The examples picked by a mask or by indices, as in ``data.rows(data.t != "Gentoo")``."""
-        return replace(self, X=self.X[which], t=self.t[which])
+        filled = {name: gap[which] for name, gap in self.filled.items() if len(gap) == len(self.t)}
+        return replace(self, X=self.X[which], t=self.t[which], filled=filled)
 
     def split(
         self, held_out: float = 0.25, rng: np.random.Generator | int = 0
@@ -64,7 +80,8 @@ class Dataset:
         """A random training set and held-out set; ``rng`` is a generator or a seed.
 
         Each class gives up the fraction ``held_out`` of its rows, to the nearest row, but
-        keeps at least one for training.
+        keeps at least one for training. Gaps that were filled are filled again, in both
+        sets, from the training rows alone.
         """
         if not 0 < held_out < 1:
             raise ValueError(f"held_out is a fraction between 0 and 1, not {held_out}.")
@@ -75,4 +92,17 @@ class Dataset:
             held[group[: min(int(held_out * len(group) + 0.5), len(group) - 1)]] = True
         if not held.any():
             raise ValueError(f"{len(self.t)} rows are too few to hold out {held_out:.0%} of them.")
-        return self.rows(~held), self.rows(held)
+        refilled = self._filled_from(~held)
+        return refilled.rows(~held), refilled.rows(held)
+
+    def _filled_from(self, training: np.ndarray) -> Dataset:
+        X, medians = self.X.copy(), []
+        for name, column in zip(self.feature_names, X.T):
+            gap = self.filled.get(name, np.zeros(0))
+            # The reader may have put other rows or other features in the place of X.
+            if len(gap) == len(column) and len(set(column[gap])) == 1:
+                known = column[training & ~gap]
+                column[gap] = median = np.median(known) if len(known) else 0
+                medians.append(f"{name!r} with {median:.10g}")
+        note = f"The split filled the gaps again, from its training rows: {', '.join(medians)}."
+        return replace(self, X=X, notes=(*self.notes, note)) if medians else self

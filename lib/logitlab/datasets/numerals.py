@@ -1,0 +1,43 @@
+"""How a file writes its numbers: 1234.5, 1,234.5 or 1.234,5."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Numerals:
+    decimal: str = "."
+    thousands: str = ""
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        point, gap = re.escape(self.decimal), re.escape(self.thousands)
+        whole = rf"(\d+|[1-9]\d{{0,2}}({gap}\d{{2,3}})*{gap}\d{{3}})" if gap else r"\d+"
+        return re.compile(rf"[-+−]?({whole}({point}\d*)?|{point}\d+)([eE][-+−]?\d+)?")
+
+    def read(self, cell: str) -> float | None:
+        """The finite number in a cell, or None if it holds anything else."""
+        if not self.pattern.fullmatch(cell):
+            return None
+        value = float(cell.replace(self.thousands, "").replace(self.decimal, ".").replace("−", "-"))
+        return value if math.isfinite(value) else None
+
+    def __str__(self) -> str:
+        return f"decimal={self.decimal!r}" + f", thousands={self.thousands!r}" * bool(
+            self.thousands
+        )
+
+
+USUAL = [Numerals(point, gap) for gap in ("", *",. '") for point in ".," if point != gap]
+
+
+def ways_to_read(cells: Iterable[str]) -> list[Numerals]:
+    """The usual ways that read every cell, the plainest for each different result."""
+    cells = list(cells)
+    ways: dict[tuple[float | None, ...], Numerals] = {}
+    for way in USUAL:
+        ways.setdefault(tuple(map(way.read, cells)), way)
+    return [way for values, way in ways.items() if None not in values]

@@ -1,0 +1,58 @@
+"""Recognise a row of totals or averages by its numbers, whatever it is called."""
+
+import math
+from decimal import Decimal
+
+import numpy as np
+
+from .columns import Column
+
+LAST_ROWS = 5
+COINCIDENCE = 5e-5  # the chance that we accept of taking an example for a summary
+ODD_ROW = 1e-3  # the chance that an example has the one gap, word or long fraction of a column
+
+
+def refuse_totals(columns: list[Column]) -> None:
+    rows, N = columns[0].rows, len(columns[0].rows)
+    suspects = [(i, slice(i), f"skipfooter={N - i}") for i in range(max(3, N - LAST_ROWS), N)]
+    suspects += [(0, slice(1, N), f"skiprows=[{rows[0] - 1}]")] * (N > 3)
+    for i, others, cure in suspects:
+        chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.readings]
+        agreeing = [chance for chance in chances if chance is not None]
+        if 2 * len(agreeing) > len(chances):
+            odd = any(_stands_out(column, i, others) for column in columns)
+            if math.prod(agreeing) * (ODD_ROW if odd else 1) < COINCIDENCE:
+                raise ValueError(
+                    f"Row {rows[i]} holds the totals or averages of the other rows. Pass {cure} "
+                    "to leave it out, or skipfooter=0 if it is an example like them."
+                )
+
+
+def _chance(column: Column, i: int, others: slice) -> float | None:
+    """How easily the cell could be the others' sum or mean by luck; None if it is neither."""
+    value, rest = column.values[i], column.values[others]
+    if len(rest := rest[~np.isnan(rest)]) < 3:
+        return None
+    last_place = _last_place(value)
+    # Fractions may have been rounded after they were added up.
+    slack = last_place / 2 + (1e-3 * abs(value) if (rest % 1).any() else 0)
+    is_sum = abs(value - rest.sum()) <= slack
+    if is_sum and abs(value) > abs(rest).max() + slack:
+        return 0.1 ** np.count_nonzero(rest)  # 1 + 2 = 3 proves little, and each term adds more
+    if not is_sum and abs(value - rest.mean()) > slack:
+        return None
+    return max(np.mean(abs(rest - value) <= slack), 2 * slack / max(np.ptp(rest), 2 * slack))
+
+
+def _stands_out(column: Column, i: int, others: slice) -> bool:
+    cell, rest = column.cells[i], set(column.cells[others])
+    if cell in column.readings:
+        places = (_last_place(column.readings[c]) for c in rest & column.readings.keys())
+        return _last_place(column.readings[cell]) < min(places, default=0)
+    repeats = all(c in column.readings or column.counts[c] != 1 for c in rest)
+    return cell not in rest and (repeats or not cell)
+
+
+def _last_place(value: float) -> float:
+    """0.01 for 3.25, and 1 for a whole number."""
+    return 10.0 ** int(Decimal(str(value)).as_tuple().exponent) if value % 1 else 1
