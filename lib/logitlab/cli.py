@@ -3,9 +3,12 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from .classroom import commands as classroom
+
+LAB_EXTRA = 'the extra "lab": install logitlab again, with [lab] after its name or path.'
 
 
 def _store(arguments: argparse.Namespace) -> None:
@@ -28,6 +31,8 @@ def _new(arguments: argparse.Namespace) -> None:
     print(f"  Work in it:      jupyter lab {folder / 'chapters'}")
     print(f"  Build the site:  jupyter-book build {folder}")
     print(f"  Open the site:   logitlab serve {folder}")
+    if not find_spec("jupyter_book"):
+        print(f"These need {LAB_EXTRA}")
 
 
 def _setup(arguments: argparse.Namespace) -> None:
@@ -70,5 +75,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
     except (ValueError, OSError) as error:
         print(f"logitlab: {error}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(f"logitlab: {error}. This command needs {LAB_EXTRA}", file=sys.stderr)
         return 1
     return 0

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from ..notebooks.medium import for_book
+from .._medium import for_book
 from .choice import Choice
 from .code import Code
 from .folding import folded

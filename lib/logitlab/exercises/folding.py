@@ -1,7 +1,8 @@
 """Fold Markdown away in a notebook, with or without the MyST extension.
 
 That extension loses the mathematics inside a <details> in Markdown, and plain JupyterLab does not
-fold a MyST dropdown. Both fold and typeset an HTML output that has its dollars left in.
+fold a MyST dropdown. Both fold and typeset an HTML output that has its dollars left in. Colab
+folds it and leaves the dollars, but runs an output's scripts, so there each fold brings KaTeX.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,17 @@ from typing import Any
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
+
+from .._medium import in_colab
+
+KATEX = "https://cdn.jsdelivr.net/npm/katex@0.19.5/dist"
+_TYPESET = f"""<link rel="stylesheet" href="{KATEX}/katex.min.css">
+<script type="module">
+import typeset from "{KATEX}/contrib/auto-render.mjs";
+const delimiters = ["$$", "$"].map((d) => ({{ left: d, right: d, display: d === "$$" }}));
+for (const fold of document.querySelectorAll("details")) typeset(fold, {{ delimiters }});
+</script>
+"""
 
 
 def _rule(show: Callable[[str], str]) -> Callable[..., str]:
@@ -31,4 +43,5 @@ def folded(summary: str, markdown: str) -> str:
     """Return HTML that opens on a click."""
     # The extension hides the usual triangle, so the words themselves must invite the click.
     heading = f'<summary style="cursor: pointer"><u>{summary}</u></summary>'
-    return f"<details>{heading}\n{_PARSER.render(markdown)}</details>\n"
+    fold = f"<details>{heading}\n{_PARSER.render(markdown)}</details>\n"
+    return fold + _TYPESET if in_colab() else fold

@@ -9,7 +9,7 @@ from typing import Any
 
 from IPython.display import display
 
-from ..notebooks.medium import for_book
+from .._medium import for_book
 from .controls import Control
 from .layers import layers
 from .scene import Scene
@@ -76,7 +76,9 @@ class LiveFigure:
     def _for_notebook(self) -> list[dict[str, Any]]:
         self.view = View(self.scene, self.alt)
         text = f"[Run this cell for the live figure.] {self.view.readout}".strip()
-        return [self.view.box._repr_mimebundle_() | {"text/plain": text}]
+        # Written out, since Colab's ipywidgets 7 has no method that gives it.
+        widget = {"version_major": 2, "version_minor": 0, "model_id": self.view.box.model_id}
+        return [{"application/vnd.jupyter.widget-view+json": widget, "text/plain": text}]
 
     def _ipython_display_(self) -> None:
         for output in self._outputs:

@@ -8,7 +8,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from sphinx.util.console import strip_escape_sequences
 
-from .medium import BOOK_VARIABLE
+from .._medium import BOOK_VARIABLE
 
 CELL_SECONDS = 600
 

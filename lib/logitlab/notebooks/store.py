@@ -15,6 +15,8 @@ from .setup_cell import put_setup_cell, repository_of
 CHAPTER = re.compile(r"\d\d-")
 _UNSTORED = ("image/png", "application/vnd.jupyter.widget-view+json")
 _FOLDED = {"hide-input", "remove-input", "exercise", "setup"}
+# Colab hides the code of a "form", and a cell is a form if it has a title.
+_FORM_TITLE = "# @title Exercise\n"
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -38,17 +40,19 @@ def store(path: Path) -> None:
 
 
 def tidy(notebook: NotebookNode) -> None:
-    """Drop pictures and whatever differs between runs; fold in JupyterLab what the site folds."""
+    """Drop pictures and whatever differs between runs; fold what the site folds."""
     notebook.metadata = nbformat.from_dict(_METADATA)
     notebook.nbformat_minor = 5
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:8]
-        tags = cell.metadata.get("tags", [])
+        source, tags = cell.source.removeprefix(_FORM_TITLE), cell.metadata.get("tags", [])
+        seen[source] += 1
+        cell.id = hashlib.sha256(f"{seen[source]}{source}".encode()).hexdigest()[:8]
+        cell.source = _FORM_TITLE + source if "exercise" in tags else source
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
         if _FOLDED.intersection(tags):
             cell.metadata["jupyter"] = {"source_hidden": True}
+            cell.metadata["cellView"] = "form"
         for output in cell.get("outputs", []):
             for kind in _UNSTORED:
                 output.get("data", {}).pop(kind, None)

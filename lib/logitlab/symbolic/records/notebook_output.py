@@ -3,7 +3,7 @@
 import json
 import re
 
-from ...notebooks.medium import for_book
+from ..._medium import for_book
 from ..language.chains import Record
 from .labels import label_of
 from .presentation import Presentation, Row
