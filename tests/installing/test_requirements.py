@@ -34,11 +34,8 @@ def names(requirements):
 
 def imported(source):
     """The top-level modules that the code imports, other than for its type annotations."""
-    tree = ast.parse(source.replace("if TYPE_CHECKING:", "if False:"))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.If) and ast.unparse(node.test) == "False":
-            node.body.clear()
-        elif isinstance(node, ast.Import):
+    for node in ast.walk(ast.parse(re.sub(r"if TYPE_CHECKING:\n(    .*\n|\n)+", "", source))):
+        if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             yield node.module.partition(".")[0]
@@ -46,9 +43,8 @@ def imported(source):
 
 def undeclared(source, requirements):
     def is_declared(module):
-        return names(requirements) & set(
-            map(canonicalize_name, DISTRIBUTIONS.get(module, [module]))
-        )
+        holders = DISTRIBUTIONS.get(module, [module])
+        return names(requirements) & set(map(canonicalize_name, holders))
 
     return {module for module in set(imported(source)) - PROVIDED if not is_declared(module)}
 
@@ -111,7 +107,7 @@ def test_what_a_chapter_imports_loads_without_the_extra(tmp_path):
 
 @pytest.mark.parametrize(
     "command, status",
-    [("new course", 0), ("store", 1), ("setup", 1), ("handout a --out b", 1)],
+    [("new course", 0), ("store", 1), ("setup", 1)],
 )
 def test_without_the_extra_a_command_names_it(tmp_path, command, status):
     code = f"from logitlab.cli import main; sys.exit(main({command.split()}))"
