@@ -30,9 +30,10 @@ def rng():
 
 
 def proved(name, part=0):
-    """The right-hand side of one chain of a result that holds at every size."""
+    """The right-hand side of one chain of a result that holds at every width."""
     derivation = result(name)
-    assert derivation.label == "proved"
+    depths = ("", " for one hidden layer", " for two hidden layers")
+    assert derivation.label in [f"proved{depth}" for depth in depths]
     return derivation.function(part=part)
 
 

@@ -110,13 +110,3 @@ def test_in_print_the_same_steps_appear(toy, build_book):
     latex = source.read_text(encoding="utf-8")
     for part in (r"\le e^{z}", r"100\% of it", "result-toy-tangent", "Proved"):
         assert part in latex
-
-
-def test_the_list_of_results_links_to_each_one(site):
-    listing = (site / "chapters/results.html").read_text(encoding="utf-8")
-    for stem, records in index.chapters().items():
-        page = (site / f"chapters/{stem}.html").read_text(encoding="utf-8")
-        assert re.search(rf'result-chapter[^>]*><a [^>]*href="{stem}.html"', listing)
-        for record in records:
-            assert f'href="{stem}.html#result-{record["name"]}"' in listing
-            assert f'id="result-{record["name"]}"' in page

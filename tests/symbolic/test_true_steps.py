@@ -228,7 +228,7 @@ CASES = [
 
 @pytest.mark.parametrize(("scope", "lines", "options"), CASES)
 def test_is_proved(scope, lines, options):
-    assert scope.derive("true", "A true step", *lines, **options).label == "proved"
+    assert scope.derive("true", "A true step", *lines, **options).label.startswith("proved")
 
 
 def test_gibbs_inequality_for_densities_and_for_zero_probabilities():

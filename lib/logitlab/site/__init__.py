@@ -9,6 +9,7 @@ PARTS = (
     "cells",
     "figures",
     "derivations",
+    "results",
     "exercises",
     "slides",
     "printing",

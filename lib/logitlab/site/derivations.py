@@ -1,8 +1,7 @@
-"""The directives `derivation`, which a checked derivation emits, and `results`, the list."""
+"""The directive `derivation`, which a checked derivation emits."""
 
 import json
 import re
-from collections import Counter
 from typing import Any
 
 from docutils import nodes
@@ -13,10 +12,9 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
-from ..symbolic import index
 from ..symbolic.language.chains import Record
 from ..symbolic.language.tex import width
-from ..symbolic.records.labels import KINDS, kind_of, label_of
+from ..symbolic.records.labels import caveat_of, phrases_of
 from ..symbolic.records.presentation import SHORT, Presentation, Row
 
 logger = logging.getLogger(__name__)
@@ -72,7 +70,7 @@ def _depart_latex(writer: Any, node: box) -> None:
     writer.body.append(node["latex"][1] + "%\n")
 
 
-def _box(name: str, *children: nodes.Node, latex: tuple[str, str] | None = None) -> box:
+def boxed(name: str, *children: nodes.Node, latex: tuple[str, str] | None = None) -> box:
     inline = all(isinstance(child, (nodes.Inline, nodes.Text)) for child in children)
     made = (text_box if inline else box)(classes=name.split())
     made["latex"] = latex or LATEX.get(name.split()[0], ("", ""))
@@ -80,7 +78,7 @@ def _box(name: str, *children: nodes.Node, latex: tuple[str, str] | None = None)
     return made
 
 
-def _maths(tex: str) -> nodes.math:
+def maths(tex: str) -> nodes.math:
     tex = rf"\displaystyle {tex}"
     return nodes.math(tex, tex)
 
@@ -92,10 +90,6 @@ def _column(share: float, before: str = "") -> tuple[str, str]:
     )
 
 
-def _sentence(label: str) -> str:
-    return label[0].upper() + label[1:]
-
-
 class ResultDirective(SphinxDirective):
     def prose(self, text: str) -> list[nodes.Node]:
         return self.state.inline_text(text, self.lineno)[0] if text else []
@@ -104,21 +98,33 @@ class ResultDirective(SphinxDirective):
         """Sentences if there is little to say, and otherwise lists with room between the items."""
         premises = sheet.premises(stated)
         if all(len(items) < 3 or width("".join(items)) < DENSE for items in premises.values()):
-            return [_box("derivation-given", *self.prose(text)) for text in sheet.preamble(stated)]
+            return [boxed("derivation-given", *self.prose(text)) for text in sheet.preamble(stated)]
         found = []
         for word, items in premises.items():
-            cells = [_box("derivation-item", *self.prose(item)) for item in items]
-            head = _box("derivation-word", nodes.Text(word))
+            cells = [boxed("derivation-item", *self.prose(item)) for item in items]
+            head = boxed("derivation-word", nodes.Text(word))
             found.append(
-                _box("derivation-given derivation-list", head, _box("derivation-items", *cells))
+                boxed("derivation-given derivation-list", head, boxed("derivation-items", *cells))
             )
-        return [*found, _box("derivation-given", nodes.Text("Then"))]
+        return [*found, boxed("derivation-given", nodes.Text("Then"))]
 
-    def link(self, name: str, title: str) -> addnodes.pending_xref:
-        target = {"refdomain": "std", "reftype": "result", "reftarget": f"result-{name}"}
+    def link(self, label: str, words: str) -> addnodes.pending_xref:
+        target = {"refdomain": "std", "reftype": "result", "reftarget": label}
         return addnodes.pending_xref(
-            "", nodes.inline("", "", *self.prose(title)), **target, refdoc=self.env.docname
+            "", nodes.inline("", "", *self.prose(words)), **target, refdoc=self.env.docname
         )
+
+    def footer(self, record: Record, *remarks: str) -> box:
+        """The label, each phrase of it linked to its meaning, and any sentences after it."""
+        parts: list[nodes.Node] = []
+        for meaning, phrase in phrases_of(record).items():
+            words = phrase.lstrip(", ")
+            if parts:
+                parts.append(nodes.Text(phrase.removesuffix(words)))
+            parts.append(self.link(f"label-{meaning}", words if parts else words.capitalize()))
+        if after := " ".join(filter(None, [caveat_of(record), *remarks])):
+            parts.append(nodes.Text(f". {after}"))
+        return boxed("derivation-label", *parts)
 
 
 class DerivationDirective(ResultDirective):
@@ -127,19 +133,19 @@ class DerivationDirective(ResultDirective):
     def run(self) -> list[nodes.Node]:
         record = json.loads("\n".join(self.content))
         sheet = Presentation(record)
-        parts = [_box("derivation-title", *self.prose(record["title"]))]
+        parts = [boxed("derivation-title", *self.prose(record["title"]))]
         parts += self.premises(sheet, stated=False)
         prose = filter(None, (record.get("statement"), record.get("reason")))
-        parts += [_box("derivation-prose", *self.prose(text)) for text in prose]
+        parts += [boxed("derivation-prose", *self.prose(text)) for text in prose]
         if rows := sheet.rows():
             indent = max((width(row.left) for row in rows if row.right), default=0)
-            parts.append(_box("derivation-rows", *(self.row(r, record, indent) for r in rows)))
-        parts.append(_box("derivation-label", *self.prose(_sentence(label_of(record)))))
-        whole = _box("derivation", *parts)
-        self.label(whole, record)
+            parts.append(boxed("derivation-rows", *(self.row(r, record, indent) for r in rows)))
+        parts.append(self.footer(record))
+        whole = boxed("derivation", *parts)
+        self.anchor(whole, record)
         return [whole]
 
-    def label(self, node: box, record: Record) -> None:
+    def anchor(self, node: box, record: Record) -> None:
         label, labels = f"result-{record['name']}", self.env.get_domain("std")
         if label in labels.data["labels"]:
             logger.warning("two results are named %s", record["name"], location=self.env.docname)
@@ -150,30 +156,31 @@ class DerivationDirective(ResultDirective):
     def row(self, row: Row, record: Record, indent: float) -> box:
         said = [self.prose(row.reason)] if row.reason else []
         for name in row.cites:
-            said.append([nodes.Text("see "), self.link(name, record["cites"][name]["title"])])
+            link = self.link(f"result-{name}", record["cites"][name]["title"])
+            said.append([nodes.Text("see "), link])
         said += [[nodes.emphasis("", row.mark)]] if row.mark else []
         reason = [node for piece in said for node in (nodes.Text("; "), *piece)][1:]
         left = 0.03 + 0.0135 * indent
         beside = width(row.right or row.left) + indent * bool(row.right) <= BESIDE
         span = 0.64 if beside and reason else 0.99
         if row.right:
-            start = [_maths(row.left)] if row.left else []
+            start = [maths(row.left)] if row.left else []
             cells = [
-                _box(
+                boxed(
                     "derivation-left" + " derivation-long" * (width(row.left) > SHORT),
                     *start,
                     latex=(rf"\makebox[{left:.2f}\linewidth][r]{{", "}"),
                 ),
-                _box(
+                boxed(
                     "derivation-right",
-                    _maths("{}" + row.right),
+                    maths("{}" + row.right),
                     latex=_column(span - left, r"\hangindent=1.5em"),
                 ),
             ]
         else:
             cells = [
-                _box(
-                    "derivation-whole", _maths(row.left), latex=_column(span, r"\hangindent=1.5em")
+                boxed(
+                    "derivation-whole", maths(row.left), latex=_column(span, r"\hangindent=1.5em")
                 )
             ]
         if reason:
@@ -181,67 +188,23 @@ class DerivationDirective(ResultDirective):
             before = (
                 r"\hfill" if beside else r"\par\nobreak\smallskip\hspace*{0.19\linewidth}"
             ) + before
-            cells.append(_box("derivation-reason", *reason, latex=(before, after)))
-        return _box("derivation-row" + " derivation-opens" * row.opens, *cells)
-
-
-class ResultsDirective(ResultDirective):
-    def run(self) -> list[nodes.Node]:
-        book = index.chapters()
-        self.env.note_reread()  # the index is not among the page's sources
-        counts = Counter(kind_of(record) for records in book.values() for record in records)
-        table = ["| Label | Results |", "|:--|--:|"]
-        table += [f"| {_sentence(kind)} | {counts[kind]} |" for kind in KINDS]
-        summary = _box("result-counts", nodes.comment())
-        self.state.nested_parse([*table, f"| **All** | **{counts.total()}** |"], 0, summary)  # type: ignore[arg-type]
-        found: list[nodes.Node] = [summary]
-        for stem, records in book.items():
-            chapter = addnodes.pending_xref(
-                "",
-                nodes.inline("", stem),
-                refdomain="std",
-                reftype="chapter",
-                reftarget=stem,
-                refdoc=self.env.docname,
-            )
-            found.append(nodes.rubric("", "", chapter, classes=["result-chapter"]))
-            found += map(self.entry, records)
-        return found
-
-    def entry(self, record: Record) -> box:
-        sheet = Presentation(record)
-        parts = [_box("derivation-title", self.link(record["name"], record["title"]))]
-        parts += self.premises(sheet, stated=True)
-        if "statement" in record:
-            parts.append(_box("derivation-prose", *self.prose(record["statement"])))
-        for tex, words in sheet.statements():
-            parts.append(_box("result-statement", _maths(tex), nodes.Text(" "), *self.prose(words)))
-        parts.append(_box("derivation-label", *self.prose(_sentence(label_of(record)))))
-        return _box("result", *parts)
+            cells.append(boxed("derivation-reason", *reason, latex=(before, after)))
+        return boxed("derivation-row" + " derivation-opens" * row.opens, *cells)
 
 
 def _resolve(
     app: Sphinx, env: BuildEnvironment, node: Any, content: nodes.Node
 ) -> nodes.Node | None:
-    """Link to a result or its chapter. In a part of the book built alone, leave the words."""
-    here, target = node.get("refdoc"), node["reftarget"]
-    if node["reftype"] == "result":
-        found = env.get_domain("std").data["labels"].get(target)
-        return make_refnode(app.builder, here, found[0], found[1], content) if found else content
-    if node["reftype"] == "chapter":
-        page = next((name for name in env.titles if name.rpartition("/")[2] == target), None)
-        if page is None:
-            return content
-        return make_refnode(
-            app.builder, here, page, None, nodes.inline("", env.titles[page].astext())
-        )
-    return None
+    """Link to a result or a label's meaning. In a part of the book built alone, leave the words."""
+    if node["reftype"] != "result":
+        return None
+    found = env.get_domain("std").data["anonlabels"].get(node["reftarget"])
+    return make_refnode(app.builder, node["refdoc"], *found, content) if found else content
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     for node in (box, text_box):
         app.add_node(node, html=(_visit_html, _depart_html), latex=(_visit_latex, _depart_latex))
     app.add_directive("derivation", DerivationDirective)
-    app.add_directive("results", ResultsDirective)
     app.connect("missing-reference", _resolve)
     return {"parallel_read_safe": True}

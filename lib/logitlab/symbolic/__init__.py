@@ -7,7 +7,7 @@ by `exact` and tested by `sampling`.
 from .errors import DerivationError
 from .records import index
 from .records.derivation import Derivation, result
-from .scope import Line, Scope, argued, assumed, numerically, theorem, use, when
+from .scope import Line, Scope, argued, assumed, by, numerically, theorem, use, when
 from .tools.check import Check, check
 from .tools.curvature import curvature_bound
 from .tools.stationary import functional_derivative, lagrange_candidates, lagrange_conditions
@@ -20,6 +20,7 @@ __all__ = [
     "Scope",
     "argued",
     "assumed",
+    "by",
     "check",
     "curvature_bound",
     "functional_derivative",

@@ -52,6 +52,13 @@ def theorem(name: str, *statements: str, some: str = "") -> Support:
     return Support("theorems", [compact(instance)])
 
 
+def by(name: str) -> Support:
+    """Name the theorem behind a step that the prover makes unaided, for the label to carry."""
+    if not name.strip():
+        raise DerivationError("`by` needs the name of a theorem")
+    return Support("by", [name])
+
+
 def when(*conditions: str) -> Support:
     """A hypothesis for this chain alone."""
     return Support("when", list(conditions))
@@ -112,7 +119,7 @@ class Scope:
         return Scope(real, **more, _parent=self)
 
     def derive(self, name: str, title: str, *lines: Written, **options: Any) -> Derivation:
-        """Check the lines. Keywords: given, define, fixed, sizes and example."""
+        """Check the lines. Keywords: given, define, fixed, sizes, only and example."""
         try:
             record = {**_heading(name, title), **self._record(lines, **options)}
         except DerivationError as error:
@@ -177,6 +184,7 @@ class Scope:
         define: Table = None,
         fixed: Texts = (),
         sizes: Mapping[str, Iterable[int]] | None = None,
+        only: str = "",
         example: Table = None,
     ) -> Record:
         vocabulary = (self.extend(define=define) if define else self).vocabulary
@@ -185,6 +193,7 @@ class Scope:
             "given": [*self.given, *_texts(given)],
             "fixed": _names(fixed),
             "sizes": {name: [int(n) for n in values] for name, values in (sizes or {}).items()},
+            "only": only.strip(),
             "example": {key: str(value) for key, value in (example or {}).items()},
             "lines": [_line(line) for line in lines],
         }

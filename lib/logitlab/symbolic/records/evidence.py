@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import product
 
 from ..errors import DerivationError, Undecided
-from ..language.chains import Record, declarations_of, theorems_of
+from ..language.chains import Record, declarations_of
 from ..language.syntax import text_of
 from ..prover.walk import Resolver, Walk
 from .fingerprint import fingerprint
 from .labels import LEVELS
+from .reliance import fixed_sizes, named_theorems
 
 
 def size_choices(record: Record) -> Iterator[dict[str, int]]:
@@ -38,14 +39,11 @@ def verified(record: Record, resolve: Resolver) -> Record:
         for name, count in checker.known.smoothness.items():
             smooth[name] = max(count, smooth.get(name, 0))
     inherited = [source["evidence"] for source in cited.values()]
-    theorems = [theorem["name"] for theorem in theorems_of(record)]
-    theorems += [name for evidence in inherited for name in evidence.get("theorems", [])]
-    sizes_of = [f"{n} = {', '.join(map(str, v))}" for n, v in record.get("sizes", {}).items()]
     names = declarations_of(record).names
     evidence = {
         "level": max([*levels, *(e["level"] for e in inherited)], key=LEVELS.index),
-        "theorems": list(dict.fromkeys(theorems)),
-        "sizes": sizes_of or list(dict.fromkeys(s for e in inherited for s in e.get("sizes", []))),
+        "theorems": named_theorems(record, cited.values()),
+        "sizes": fixed_sizes(record, cited.values()),
         "smooth": {name: smooth[name] for name in names if name in smooth},
     }
     cites = {n: {"title": s["title"], "fingerprint": fingerprint(s)} for n, s in cited.items()}

@@ -5,7 +5,7 @@ import re
 
 from ..._medium import for_book
 from ..language.chains import Record
-from .labels import label_of
+from .labels import caveat_of, label_of
 from .presentation import Presentation, Row
 
 MIME = "application/vnd.logitlab.derivation"
@@ -32,7 +32,8 @@ def markdown(record: Record) -> str:
         body = "\n".join(_row(row, record) + gap for row, gap in zip(rows, gaps))
         blocks.append(f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$")
     label = label_of(record)
-    return "\n\n".join(filter(None, [*blocks, f"*{label[0].upper()}{label[1:]}.*"]))
+    blocks += [f"*{label[0].upper()}{label[1:]}.*", caveat_of(record)]
+    return "\n\n".join(filter(None, blocks))
 
 
 def _row(row: Row, record: Record) -> str:

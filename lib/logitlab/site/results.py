@@ -1,0 +1,111 @@
+"""The directives of the page of results: its tables, counted from the index, and its list."""
+
+import json
+from collections import Counter
+from importlib.resources import files
+from pathlib import Path
+
+import nbformat
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from ..symbolic import index
+from ..symbolic.language.chains import Record
+from ..symbolic.records.labels import MEANINGS, meanings_of
+from ..symbolic.records.presentation import Presentation
+from .derivations import ResultDirective, box, boxed, maths
+
+
+def sympy_counts() -> dict[str, Counter[str]]:
+    """For each result, its "equalities", and how many stock SymPy has "confirmed" in the tests."""
+    text = (files("logitlab.symbolic") / "sympy-confirmed.json").read_text(encoding="utf-8")
+    return {name: Counter(counts) for name, counts in json.loads(text).items()}
+
+
+def sympy_remark(counts: Counter[str]) -> str:
+    confirmed, equalities = counts["confirmed"], counts["equalities"]
+    if not equalities:
+        return ""
+    return f"Equalities redone by SymPy: {confirmed} of {equalities}."
+
+
+class PageDirective(ResultDirective):
+    def chapters(self) -> dict[str, tuple[str, list[Record]]]:
+        """The numbered title and the results of each chapter that is being built, by its stem."""
+        self.env.note_reread()  # the index is not among the page's sources
+        folder, found = Path(self.env.doc2path(self.env.docname)).parent, {}
+        for stem, records in index.chapters().items():
+            if (path := folder / f"{stem}.ipynb").exists():
+                cells = nbformat.read(path, as_version=4).cells
+                opening = next(cell.source for cell in cells if cell.cell_type == "markdown")
+                title = opening.partition("\n")[0].removeprefix("# ")
+                found[stem] = (f"{int(stem.partition('-')[0])}. {title}", records)
+        return found
+
+    def markdown(self, kind: str, lines: list[str]) -> list[nodes.Node]:
+        holder = boxed(kind, nodes.comment())
+        self.state.nested_parse(lines, 0, holder)  # type: ignore[arg-type]
+        return [holder]
+
+
+class LabelCounts(PageDirective):
+    """How many results have each kind of label."""
+
+    def run(self) -> list[nodes.Node]:
+        book = [record for _, records in self.chapters().values() for record in records]
+        counts = Counter(meaning for record in book for meaning in meanings_of(record))
+        table = ["| Label | Results |", "|:--|--:|"]
+        table += [f"| {words.capitalize()} | {counts[key]} |" for key, words in MEANINGS.items()]
+        return self.markdown("result-counts", table)
+
+
+class Contents(PageDirective):
+    """The chapters, with what SymPy has and has not redone in each."""
+
+    def run(self) -> list[nodes.Node]:
+        by_sympy, total = sympy_counts(), Counter[str]()
+        table = ["| Chapter | Results | Equalities | Not redone by SymPy |", "|:--|--:|--:|--:|"]
+        for stem, (title, records) in self.chapters().items():
+            counts = Counter(results=len(records))
+            for record in records:
+                counts += by_sympy.get(record["name"], Counter())
+            table.append(_row(f"{{ref}}`{title} <results-{stem}>`", counts))
+            total += counts
+        return self.markdown("result-contents", [*table, _row("**All**", total)])
+
+
+def _row(heading: str, counts: Counter[str]) -> str:
+    left = counts["equalities"] - counts["confirmed"]
+    return f"| {heading} | {counts['results']} | {counts['equalities']} | {left} |"
+
+
+class Results(PageDirective):
+    """A section for each chapter, with the statement of every result in it."""
+
+    def run(self) -> list[nodes.Node]:
+        by_sympy, labels = sympy_counts(), self.env.get_domain("std")
+        sections: list[nodes.Node] = []
+        for stem, (title, records) in self.chapters().items():
+            label = f"results-{stem}"
+            labels.note_hyperlink_target(label, self.env.docname, label, title)  # type: ignore[attr-defined]
+            entries = [self.entry(r, by_sympy.get(r["name"], Counter())) for r in records]
+            sections.append(nodes.section("", nodes.title(title, title), *entries, ids=[label]))
+        return sections
+
+    def entry(self, record: Record, by_sympy: Counter[str]) -> box:
+        shown = Presentation(record)
+        parts = [boxed("derivation-title", self.link(f"result-{record['name']}", record["title"]))]
+        parts += self.premises(shown, stated=True)
+        if "statement" in record:
+            parts.append(boxed("derivation-prose", *self.prose(record["statement"])))
+        for tex, words in shown.statements():
+            parts.append(boxed("result-statement", maths(tex), nodes.Text(" "), *self.prose(words)))
+        parts.append(self.footer(record, sympy_remark(by_sympy)))
+        return boxed("result", *parts)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_directive("label-counts", LabelCounts)
+    app.add_directive("result-contents", Contents)
+    app.add_directive("results", Results)
+    return {"parallel_read_safe": True}
