@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BUILD := $(BIN)/jupyter-book build . -W -n --keep-going
+PYTEST := $(BIN)/pytest -n auto --dist loadscope --no-loadscope-reorder -rsfE
+MAKEFLAGS += --no-print-directory
 # The arrays are small, and the tests use the cores themselves.
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: serve scripts book test lab pdf bench clean
+.PHONY: serve scripts book lint quick test lab pdf bench clean
 
 book: .venv/installed
 	$(BUILD)
@@ -19,12 +21,18 @@ scripts: node_modules/.package-lock.json
 	$(BIN)/node node_modules/eslint/bin/eslint.js
 	$(BIN)/node node_modules/typescript/bin/tsc
 
-test: .venv/installed scripts
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BUILD) -q
-	$(BIN)/pytest -n auto --dist loadscope -rsfE --nbval tests chapters classroom $(PYTEST_OPTIONS)
+
+quick: .venv/installed
+	$(MAKE) -j2 lint scripts
+	$(PYTEST) -m "not slow" $(PYTEST_OPTIONS)
+
+test: .venv/installed
+	$(MAKE) -j3 lint scripts book
+	$(PYTEST) --nbval tests chapters classroom $(PYTEST_OPTIONS)
 
 lab: .venv/installed
 	$(BIN)/jupyter lab chapters
@@ -49,4 +57,5 @@ node_modules/.package-lock.json: package-lock.json | .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/logitlab setup
+	if [ -e .git ]; then git config diff.notebook.textconv "$(BIN)/python -I lib/logitlab/notebooks/as_text.py"; fi
 	touch $@

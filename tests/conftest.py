@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -10,10 +11,22 @@ from browsing import NO_BROWSER, launch, open_page, serve
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
+SLOW_FIXTURES = {"browser", "build_book"}
+
 
 def pytest_addoption(parser):
     parser.addoption("--site", type=Path, help="test this built site, and do not build the book")
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark what needs a browser or a build, and start with it, so that the workers end together."""
+    for item in items:
+        if item.path.suffix == ".ipynb" or SLOW_FIXTURES & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+    slow_tests = Counter(item.path for item in items if item.get_closest_marker("slow"))
+    items.sort(key=lambda item: item.path.suffix == ".ipynb" or not slow_tests[item.path])
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,7 @@
 """From a wheel, in an environment that cannot see this checkout, the whole course builds."""
 
+import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -16,7 +18,7 @@ def run(*command, cwd):
     return done.stdout.strip()
 
 
-def test_a_readers_copy_from_the_wheel_runs_and_builds(tmp_path):
+def test_a_readers_copy_from_the_wheel_runs_and_builds(tmp_path, built):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
@@ -37,5 +39,11 @@ def test_a_readers_copy_from_the_wheel_runs_and_builds(tmp_path):
     run(python.with_name("logitlab"), "new", "course", cwd=tmp_path)
     assert len(list(tmp_path.glob("course/chapters/*.ipynb"))) == len(NOTEBOOKS)
     jupyter_book = Path(sys.executable).with_name("jupyter-book")
-    run(python, jupyter_book, "build", "course", "-W", cwd=tmp_path)
+    # The checkout's outputs are accepted only if the wheel's library is the same, byte for byte.
+    # The lab runs afresh, since it reads shipped data, fits and draws.
+    outputs = built("html").with_name(".outputs")
+    shutil.copytree(outputs, tmp_path / "course/_build/.outputs")
+    shutil.rmtree(tmp_path / "course/_build/.outputs/chapters/lab")
+    log = run(python, jupyter_book, "build", "course", "-W", cwd=tmp_path)
+    assert re.findall(r"running (chapters/\S+)", log) == ["chapters/lab"]
     assert [page for page in PAGES if not (tmp_path / "course/_build/html" / page).exists()] == []

@@ -10,8 +10,14 @@ from book import CHAPTERS, NOTEBOOKS, PAGES
 from logitlab.notebooks.setup_cell import repository_of, setup_source
 from logitlab.notebooks.store import tidy
 
-DECIMAL = re.compile(r"(?<![\w.])\d+\.\d+(?!\.\d|\d)")
-NUMBER = re.compile(r"\d+(?:\.\d+)?")
+DECIMAL = re.compile(r"(?<![\w.])(\d+\.\d+)(?!\.\d|\d)(\$? ?(?:\\?%|per cent))?")
+NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
+SLIDER = re.compile(r"(?:Slider|Play)\(.*")
+FOLDED = {"hide-input", "remove-input", "remove-cell"}
+WORKED_OUT_IN_THE_PROSE = {
+    "03-boundaries": [3.98 / 2.20],  # the unit at which the two weights tie
+    "11-maximum-entropy": [(1 + 2 + 3 + 4 + 5 + 6) / 6],
+}
 # A licence's version or a part of a cited work is not a quantity.
 NOT_A_QUANTITY = re.compile(r"(?:BY(?:-SA)?|[Ss]ections?|[Tt]heorem|§) ?\d+\.\d+(?: and \d+\.\d+)?")
 
@@ -20,37 +26,52 @@ def each(paths):
     return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
 
 
-def unsupported_numbers(notebook):
-    """The decimals in the prose that no number in the code or its outputs rounds to."""
-    prose, computed = "", ""
+def unsupported_numbers(notebook, worked_out=()):
+    """The decimals in the prose that no output rounds to, and that the reader is not shown as code.
+
+    Folded code does not count, since its axis limits and marker sizes would support most things.
+    """
+    prose, printed, shown = "", "", ""
     for cell in notebook.cells:
+        tags = set(cell.metadata.get("tags", []))
         if cell.cell_type == "markdown":
             prose += cell.source + "\n"
-        elif "exercise" not in cell.metadata.get("tags", []):
-            shown = [out.get("text") or out.data.get("text/plain", "") for out in cell.outputs]
-            computed += "\n".join([cell.source, *shown, ""])
-    numbers = [float(number) for number in NUMBER.findall(computed)]
-    numbers += [100 * number for number in numbers if number <= 1]  # as percentages
+        elif "exercise" not in tags:
+            printed += "".join(
+                f"{o.get('text') or o.data.get('text/plain')}\n" for o in cell.outputs
+            )
+            shown += (
+                "\n".join(SLIDER.findall(cell.source) if tags & FOLDED else [cell.source]) + "\n"
+            )
+    computed = [*map(float, NUMBER.findall(printed)), *worked_out]
+    given = set(map(float, NUMBER.findall(shown)))
 
-    def supported(text):
+    def supported(text, per_cent):
         half_a_digit = 0.5001 * 10.0 ** -len(text.partition(".")[2])
-        return any(abs(number - float(text)) <= half_a_digit for number in numbers)
+        numbers = computed + [100 * number for number in computed if per_cent]
+        return float(text) in given or any(abs(n - float(text)) <= half_a_digit for n in numbers)
 
-    return [text for text in DECIMAL.findall(NOT_A_QUANTITY.sub("", prose)) if not supported(text)]
+    found = DECIMAL.findall(NOT_A_QUANTITY.sub("", prose))
+    return [text for text, per_cent in found if not supported(text, per_cent)]
 
 
 @each(NOTEBOOKS)
 def test_decimals_in_the_prose_come_from_the_code(path):
-    assert unsupported_numbers(nbformat.read(path, as_version=4)) == []
+    notebook = nbformat.read(path, as_version=4)
+    assert unsupported_numbers(notebook, WORKED_OUT_IN_THE_PROSE.get(path.stem, ())) == []
 
 
 def test_a_mistyped_decimal_is_noticed():
     printed = nbformat.v4.new_output("stream", text="0.23216\n")
+    drawing = 'ax.set(xlim=(0, 2.5))\nSlider("rate", [0.75, 1])'
     cells = [
-        nbformat.v4.new_code_cell("print(slope)", outputs=[printed]),
-        nbformat.v4.new_markdown_cell("It is 0.232, or 23.2%, and not 0.233."),
+        nbformat.v4.new_code_cell("print(slope(0.125))", outputs=[printed]),
+        nbformat.v4.new_code_cell(drawing, metadata={"tags": ["hide-input"]}),
+        nbformat.v4.new_markdown_cell("At 0.125 or 0.75 it is 0.232, or 23.2%."),
+        nbformat.v4.new_markdown_cell("It is not 0.233, 23.2, 2.5 or 0.13."),
     ]
-    assert unsupported_numbers(nbformat.v4.new_notebook(cells=cells)) == ["0.233"]
+    wrong = unsupported_numbers(nbformat.v4.new_notebook(cells=cells))
+    assert wrong == ["0.233", "23.2", "2.5", "0.13"]
 
 
 @each(NOTEBOOKS)

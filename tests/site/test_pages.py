@@ -4,7 +4,7 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from book import CHAPTERS, NOTEBOOKS, PAGES
+from book import CHAPTERS, NOTEBOOKS, PAGES, ROOT
 
 every_page = pytest.mark.parametrize("address", PAGES)
 
@@ -21,9 +21,9 @@ CUT_OFF = """() => [...document.querySelectorAll("article .katex-html")].filter(
   return [...maths.children].some((part) => part.getBoundingClientRect().right > edge + 2);
 }).map((maths) => maths.textContent)"""
 
-SMALLEST_LETTERS = """() => Math.min(...[...document.querySelectorAll("figure svg")].flatMap(
+LETTER_SIZES = """() => [...document.querySelectorAll("figure svg")].flatMap(
   (svg) => [...svg.querySelectorAll("g[transform*=scale]")].map(
-    (text) => 100 * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b))))"""
+    (text) => 100 * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)))"""
 
 
 # Axe takes minutes over the tens of thousands of elements inside formulas and pictures. Each piece
@@ -40,11 +40,22 @@ def drawing(figure):
     return figure.evaluate("f => [...f.querySelectorAll('[data-slot]')].map(s => s.innerHTML) + ''")
 
 
-def assert_every_control_moves_its_figure(page):
-    for figure in page.locator(".live-figure").all():
+def live_figures(page, address):
+    """The page's live figures, which must be as many as its notebook has."""
+    notebook = (ROOT / address).with_suffix(".ipynb")
+    stored = notebook.read_text(encoding="utf-8") if notebook.exists() else ""
+    figures = page.locator(".live-figure").all()
+    assert len(figures) == stored.count("Run this cell for the live figure")
+    return figures
+
+
+def assert_every_control_moves_its_figure(page, address):
+    for figure in live_figures(page, address):
         figure.scroll_into_view_if_needed()
         page.wait_for_function("figure => 'ready' in figure.dataset", arg=figure.element_handle())
-        for control in figure.locator(".figure-control").all():
+        controls = figure.locator(".figure-control").all()
+        assert controls
+        for control in controls:
             handle = control.locator("[type=range], :checked")
             opening, seen, shown = drawing(figure), set(), set()
             is_slider = handle.get_attribute("type") == "range"
@@ -84,7 +95,7 @@ def test_served_on_a_light_desktop(served, visit, address):
     assert page.evaluate(RAW_TEX) == []
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map((e) => e.id)")
     assert [name for name in set(ids) if ids.count(name) > 1] == []
-    assert_every_control_moves_its_figure(page)
+    assert_every_control_moves_its_figure(page, address)
     unfold(page)
     assert serious_faults(page) == []
 
@@ -93,8 +104,10 @@ def test_served_on_a_light_desktop(served, visit, address):
 def test_from_a_file_on_a_dark_phone(site, visit, address):
     page = visit(site / address, width=375, scheme="dark", has_touch=True)
     assert page.evaluate(RAW_TEX) == []
-    assert page.evaluate(f"({SMALLEST_LETTERS})() >= 10")
-    for figure in page.locator(".live-figure").all():
+    if figures := live_figures(page, address):
+        assert min(page.evaluate(LETTER_SIZES)) >= 10
+        assert page.locator("article .katex-html").count() > 0  # which CUT_OFF looks at
+    for figure in figures:
         before = drawing(figure)
         control = figure.locator("[type=range], [type=radio]:not(:checked)").first
         box = control.bounding_box()
