@@ -26,6 +26,7 @@ parts:
     numbered: 2
     chapters:
       - file: chapters/lab
+      - file: chapters/playground
   - caption: Reference
     chapters:
       - file: chapters/notation

@@ -11,6 +11,7 @@ PARTS = (
     "derivations",
     "results",
     "exercises",
+    "playground",
     "slides",
     "printing",
 )
