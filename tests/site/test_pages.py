@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import serious_faults
 from book import CHAPTERS, NOTEBOOKS, PAGES, ROOT
 
 every_page = pytest.mark.parametrize("address", PAGES)
@@ -24,16 +24,6 @@ CUT_OFF = """() => [...document.querySelectorAll("article .katex-html")].filter(
 LETTER_SIZES = """() => [...document.querySelectorAll("figure svg")].flatMap(
   (svg) => [...svg.querySelectorAll("g[transform*=scale]")].map(
     (text) => 100 * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)))"""
-
-
-# Axe takes minutes over the tens of thousands of elements inside formulas and pictures. Each piece
-# of a formula becomes one letter in a box of the same size and colour.
-THIN_OUT = """() => {
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const pieces = all(".katex-base").map((piece) => [piece, getComputedStyle(piece).width]);
-  for (const [piece, width] of pieces) [piece.textContent, piece.style.width] = ["x", width];
-  for (const inside of all(".katex-mathml, .figure-panels svg")) inside.replaceChildren();
-}"""
 
 
 def drawing(figure):
@@ -71,16 +61,6 @@ def assert_every_control_moves_its_figure(page, address):
             else:
                 control.locator(f"[value='{start}']").check()
             assert drawing(figure) == opening
-
-
-def serious_faults(page):
-    page.evaluate(THIN_OUT)
-    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response
-    return [
-        (fault["id"], [node["html"][:150] for node in fault["nodes"][:3]])
-        for fault in found["violations"]
-        if fault["impact"] in ("serious", "critical")
-    ]
 
 
 def unfold(page):
