@@ -73,13 +73,14 @@ def _comparison(claim: Claim, at: Evaluation, frame: Frame) -> Counterexample | 
         return None
     where, (a, b) = wrong[0]
     gap = middle(a) - middle(b) if is_endless(a) or is_endless(b) else middle(a - b)
-    return Counterexample({"entry": str(list(where))} if where else {}, middle(a), middle(b), gap)
+    left, right = (middle(x) if at.numbers.apart(x, 0) else 0.0 for x in (a, b))
+    return Counterexample({"entry": str(list(where))} if where else {}, left, right, gap)
 
 
 def _series(claim: Claim, at: Evaluation, frame: Frame) -> Counterexample | None:
     """`a = b + O(h**n)` is false if (a - b) / h**n keeps growing as h shrinks, from either side."""
     n = at.numbers
-    (left, _), (right, power) = without_remainder(claim.left), without_remainder(claim.right)
+    left, (right, power) = claim.left, without_remainder(claim.right)
     (h,) = at.names.free(power)
     difference = ast.BinOp(left, ast.Sub(), right)
     at.require_moderate(left)

@@ -132,7 +132,7 @@ def _piece(n: Floats, curve: Curve, low: Number, high: Number) -> Value:
                 total, size = each(n.add, total, value), size + last
                 if t >= at_least and last <= NEGLIGIBLE * size:
                     break
-                if t > FARTHEST:
+                if t > FARTHEST or math.isinf(size):
                     raise Unsure
         total, size = each(n.multiply, total, step), size * step
         change = math.inf if before is None else n.size(each(n.subtract, total, before))

@@ -21,7 +21,7 @@ from .arithmetic import (
     parts,
     plain,
 )
-from .estimates import is_endless
+from .estimates import Curve, is_endless
 from .functions import Functions, transpose
 from .reading import SIGNS, Names, Tree, called, comparisons, head, listed, unprimed
 
@@ -136,10 +136,13 @@ class Evaluation:
         if kind is ast.List:
             return {i: self.value(row, frame) for i, row in enumerate(tree.elts, 1)}
         if kind is ast.IfExp:
-            ((a, relation, b),) = comparisons(tree.test)
-            sign = n.sign(n.subtract(self.value(a, frame), self.value(b, frame)))
-            return self.value(tree.body if sign in SIGNS[relation] else tree.orelse, frame)
+            return self.choice(tree, frame)
         raise Unsure
+
+    def choice(self, tree: Tree, frame: Frame) -> Value:
+        ((a, relation, b),) = comparisons(tree.test)
+        sign = self.numbers.sign(self.numbers.subtract(self.value(a, frame), self.value(b, frame)))
+        return self.value(tree.body if sign in SIGNS[relation] else tree.orelse, frame)
 
     def indices(self, trees: Sequence[Tree], frame: Frame) -> list[int]:
         found = [self.value(tree, frame) for tree in trees]
@@ -295,8 +298,7 @@ class Evaluation:
             return self.gather(kind, body, ranges[1:], frame.bind({letter: x}))
 
         if kind == "Integral":
-            self.require_moderate(body, *ends)
-            return estimates.integral(self.numbers, term, *[self.whole(e, frame) for e in ends])
+            return self.integral(term, body, ends, frame)
         low, high = self.indices(ends, frame)
         if high < low - 1:
             raise NoValue
@@ -305,6 +307,10 @@ class Evaluation:
         for i in range(low, high + 1):
             found = each(rule, found, term(i))
         return found
+
+    def integral(self, term: Curve, body: Tree, ends: Sequence[Tree], frame: Frame) -> Value:
+        self.require_moderate(body, *ends)
+        return estimates.integral(self.numbers, term, *[self.whole(end, frame) for end in ends])
 
     def limit(self, frame: Frame, body: Tree, letter: Tree, to: Tree, side: Tree = None) -> Value:
         if not isinstance(self.numbers, Intervals):

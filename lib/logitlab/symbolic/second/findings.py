@@ -9,7 +9,7 @@ from typing import Any
 from .arithmetic import entries, middle
 from .evaluation import Evaluation, Frame
 from .reading import Tree
-from .worlds import World
+from .worlds import World, letters_for
 
 ENOUGH = 8  # worlds, for a step that is only to be checked numerically
 
@@ -77,16 +77,11 @@ def _function(world: World, name: str) -> dict[str, Any]:
     label, entry = name.rstrip("_"), world.names.entries[name]
     if name in world.example:
         return dict([world.example[name]])
-    drawn = {where: x for (owner, where), x in world.values.items() if owner == name}
     if entry.kind in ("integer", "binary"):
-        return {f"{label}({', '.join(map(str, where))})": x for where, x in drawn.items()}
-    if not drawn:
-        return {}
-    letters = ["u", *(f"u{i}" for i in range(1, len(entry.brackets)))]
-    formula = re.sub(r"\bu0", "u", world.family(entry)[0])
-    formula = re.sub(r"\bc(\d+)", lambda c: _factor(drawn[(int(c[1]),)]), formula)
-    return {f"{label}({', '.join(letters)})": formula}
-
-
-def _factor(x: float) -> str:
-    return f"({written(x)})" if x < 0 else written(x)
+        drawn = [(where, x) for (owner, where), x in world.values.items() if owner == name]
+        return {f"{label}({', '.join(map(str, where))})": x for where, x in drawn}
+    terms = world.terms(name, world.evaluation(careful=False))
+    text = " + ".join(f"{written(c)}*{term}" for c, term in terms if c) or "0"
+    text = re.sub(r"(?<![\d.])1\*(?!1)|\*1\b", "", text).replace("+ -", "- ")
+    formula = f"exp({text})" if world.is_bell(entry) else text
+    return {f"{label}({', '.join(letters_for(entry))})": formula}

@@ -23,8 +23,8 @@ MOST_JACOBIANS, MOST_MOVES, LONGEST_MOVE = 5, 20, 2
 PROGRESS = 0.95  # a move must shrink the residuals by this factor
 MOST_REFINEMENTS = 12
 MOST_WORK = 800_000  # for one world
-# A solution is taken to lie within this distance, or as near as integrals allow.
-RADIUS, RADIUS_WITH_INTEGRALS, SAFETY = 1e-50, 1e-8, 100
+# A solution is taken to lie within this distance, or as near as integrals and limits allow.
+RADIUS, RADIUS_WITH_ESTIMATES, SAFETY = 1e-50, 1e-8, 100
 
 
 @dataclass(frozen=True)
@@ -215,14 +215,15 @@ class Solver:
         world = self.world
         claims = [claim for claim in self.claims if integrals or not claim.has_integral]
         world.refined = {}
-        if self.is_certain(claims):
-            return True
         keys = self.uneven()
+        is_estimated = any(claim.has_integral or claim.has_limit for claim in claims)
+        if not (keys and is_estimated) and self.is_certain(claims):
+            return True
         if not keys:
             return False
         centres = {key: iv.mpf(world.values[key]) for key in keys}
-        radius = RADIUS_WITH_INTEGRALS
-        if not any(claim.has_integral for claim in claims):
+        radius = RADIUS_WITH_ESTIMATES
+        if not is_estimated:
             radius, slopes = RADIUS, self.jacobian(claims, keys, 10 * NUDGE)
             for _ in range(MOST_REFINEMENTS):
                 world.refined = centres

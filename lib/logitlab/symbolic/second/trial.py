@@ -1,5 +1,6 @@
 """Reads a record as steps under their hypotheses, and tries a step in one world after another."""
 
+import ast
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from .arithmetic import FAILURES
 from .attempts import careful_finding, seems_to_hold
 from .findings import Finding
 from .hypotheses import Claim, Solver
-from .reading import Names, Tree, comparisons, read
+from .reading import Names, Tree, comparisons, read, without_remainder
 from .worlds import World, marks_in
 
 Record = Mapping[str, Any]
@@ -184,7 +185,7 @@ class Trial:
             if when:
                 setting = standing.supposing(when, standing.fixed | self._letters(when))
                 premises.append((f"the hypotheses and `{', '.join(when)}`", setting, []))
-            end = getattr(chain[0][1], "left", None) if _is_step(chain[0][1]) else chain[0][1]
+            end = _at_its_worst(chain[0][1].left if _is_step(chain[0][1]) else chain[0][1])
             for line, tree in chain:
                 for theorem in line.get("theorems", []):
                     texts, what = theorem["statements"], f"this instance of {theorem['name']}"
@@ -196,11 +197,17 @@ class Trial:
                 for _, relation, right in comparisons(tree) if _is_step(tree) else ():
                     claim = Claim.of(self.names, end, relation, right, setting.fixed)
                     yield Step(claim, setting, tuple(premises))
-                    end, premises = right, []
+                    end, premises = _at_its_worst(right), []
             standing = standing if when else setting
 
     def _letters(self, texts: Sequence[str]) -> set[str]:
         return set(self.names.letters_in(*map(read, texts)))
+
+
+def _at_its_worst(tree: Tree) -> Tree:
+    """What follows from `a + O(h)` must follow from `a + h`."""
+    main, power = without_remainder(tree)
+    return tree if power is None else ast.BinOp(main, ast.Add(), power)
 
 
 def _is_step(tree: Tree) -> bool:

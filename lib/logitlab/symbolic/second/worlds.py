@@ -3,7 +3,8 @@
 import ast
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
+from itertools import count
 from random import Random
 
 from .arithmetic import Floats, Intervals, Number, Unsure, Value, each, entries, middle, plain
@@ -83,7 +84,7 @@ class World:
 
     def draw(self, name: str, where: tuple[int, ...]) -> float:
         style, sizes = STYLES[self.number % len(STYLES)]
-        entry = self.names.entries[name]
+        entry, is_first_round = self.names.entries[name], self.number < len(STYLES)
         random = Random(f"{self.number}" if style == "ties" else f"{self.number} {name} {where}")
         if entry.kind == "size":
             marked = [int(x) + 1 for x in self.marks if 1 <= x < LARGEST_SIZE]
@@ -96,7 +97,7 @@ class World:
         if entry.kind == "variable":  # its share of the way along its range
             return 0.5 if style == "zeros" else random.randint(1, 15) / 16
         value = random.choice((-1, 1)) * random.randint(1, 8) / 4
-        if style == "zeros":
+        if style == "zeros" and (is_first_round or random.random() < 0.5):
             value = 0.0
         elif style == "negative":
             value = -abs(value)
@@ -134,13 +135,26 @@ class World:
             if any(type(x) is not int for x in inputs):
                 raise Unsure
             return self.entry(name, inputs, at)
-        formula, count = self.family(entry)
-        values = {f"c{i}": self.entry(name, (i,), at) for i in range(count)}
-        values |= {f"u{i}": x for i, x in enumerate(inputs)}
-        return at.value(read(formula), at.base.enter(values))
+        n, frame = at.numbers, at.base.enter(dict(zip(letters_for(entry), inputs)))
+        terms = (n.multiply(c, at.value(read(text), frame)) for c, text in self.terms(name, at))
+        total = at.functions.total(terms)
+        return n.exp(total) if self.is_bell(entry) else total
 
-    def family(self, entry: Entry) -> tuple[str, int]:
-        return _family(len(entry.brackets), entry.kind != "real" or self.number % 3 == 2)
+    def is_bell(self, entry: Entry) -> bool:
+        return entry.kind != "real" or self.number % 3 == 2
+
+    def terms(self, name: str, at: Evaluation) -> Iterator[tuple[Number, str]]:
+        """The coefficients and terms of a wavy parabola. A bell is the exponential of one."""
+        entry = self.names.entries[name]
+        letters = letters_for(entry)
+        drawn = (self.entry(name, (i,), at) for i in count())
+        yield next(drawn), "1"
+        for u in letters:
+            yield next(drawn) / 2, u
+            bend = next(drawn)
+            yield (-(1 + bend**2) if self.is_bell(entry) else bend) / 8, f"{u}**2"
+        if self.number:  # so that the first counterexample is a plain one
+            yield next(drawn) / 2, f"sin({' + '.join(letters)} + 1)"
 
     def checked(self, name: str, value: Value, at: Evaluation) -> Value:
         """An example must keep to its name's declaration."""
@@ -161,14 +175,8 @@ class World:
         return value
 
 
-@cache
-def _family(inputs: int, is_bell: bool) -> tuple[str, int]:
-    """A wavy parabola or a wavy bell, as text, and the number of its coefficients."""
-    text = f"c0 + c1 * sin({' + '.join(f'u{i}' for i in range(inputs))} + 1) / 2"
-    for i in range(inputs):
-        bend = f"- (1 + c{2 * i + 3}**2)" if is_bell else f"+ c{2 * i + 3}"
-        text += f" + c{2 * i + 2} * u{i} / 2 {bend} * u{i}**2 / 8"
-    return f"exp({text})" if is_bell else text, 2 * inputs + 2
+def letters_for(function: Entry) -> list[str]:
+    return ["u", *(f"u{i}" for i in range(1, len(function.brackets)))]
 
 
 def position(at: Evaluation, variable: str, share: Number, frame: Frame) -> Number:
