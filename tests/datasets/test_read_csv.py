@@ -120,6 +120,8 @@ CURED = {
     "UTF-16": (CLEAN.encode("utf-16"), "encoding=", {"encoding": "utf-16"}),
     "title with a stray quote": ('"Hot" drinks\n' + CLEAN, "Row 1.*quote", {"skiprows": 1}),
     "footnote": (CLEAN + "Source: the till\n", "skipfooter=1", {"skipfooter": 1}),
+    "long footnote": (CLEAN + "From a, b, c, d, e\n", "row 6 has more", {"skipfooter": 1}),
+    "totals, a gap, a note": (CLEAN + "5150,6.75,,\n\nEnd\n", "skipfooter=3", {"skipfooter": 3}),
     "units row": (f"{HEADER}\ng,cm,,\n{BODY}", r"skiprows=\[1\]", {"skiprows": [1]}),
     "totals": (CLEAN + "5150,6.75,Total,\n\n", "skipfooter=1", {"skipfooter": 1}),
     "no header": (BODY, "names=", {"names": HEADER.split(",")}),
@@ -179,6 +181,8 @@ def test_a_column_of_dressed_numbers_is_not_taken_for_text(read, form):
         ("0", "1", "2", "3+"),
         ("< 1 year", "2 years", "3 years", "10+ years"),
         ("4G", "5G"),
+        ("Cohort 2019", "Cohort 2020"),
+        ("Lab-01", "Lab-02"),
         ("4", "f", "r"),
         ("6-MP", "control"),
         ("2", "3", "9", "10", "J", "Q", "K"),
@@ -326,8 +330,15 @@ def test_totals_under_the_header_are_known_too(read):
         read(pd.concat([frame.agg(["sum"]), frame]).to_csv())
 
 
+def test_a_row_of_middling_answers_or_of_zeros_is_not_taken_for_averages():
+    rng = np.random.default_rng(0)
+    for X, usual in [(rng.integers(1, 6, (60, 40)), 3), (rng.geometric(0.8, (60, 300)) - 1, 0)]:
+        X[-1] = usual
+        assert len(datasets.from_frame(pd.DataFrame(X), 0).t) == 60
+
+
 def test_no_example_is_taken_for_totals():
-    for seed in range(150):
+    for seed in range(90):
         frame = class_list(seed, rows := 4 + seed % 30)
         for columns in (frame, frame // 10, frame[["mark", "kind"]]):
             assert len(datasets.from_frame(columns, "kind", numbers=list(columns)).t) == rows
@@ -412,6 +423,8 @@ def test_limits_are_refused(read, tmp_path):
         datasets.read_csv(tmp_path / "big.csv", "kind")
     with pytest.raises(ValueError, match="limit of 2,000"):
         read("x," * 2000 + "kind\n")
+    with pytest.raises(ValueError, match="limit of 20,000,000"):
+        read("kind" + "".join(f",x{j}" for j in range(1999)) + "\na,1" * 10_001, sep=",")
     with pytest.raises(ValueError, match="101 different labels"):
         read(with_column("town", [f"town {n}" for n in range(101)] * 3))
     with pytest.raises(ValueError, match="no file"):

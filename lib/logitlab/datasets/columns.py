@@ -1,5 +1,6 @@
 """What a column of text holds: numbers, labels, or something that is no feature at all."""
 
+import calendar
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -19,8 +20,8 @@ YEARS = range(1500, 2101)
 
 DATE = re.compile(
     r"(\d{4}[-/]\d\d?|\d{1,4}([-/.])\d\d?\2(\d\d?|\d{4})|\d\d?:\d\d(:\d\d)?( ?[apAP][mM])?"
-    r"|\d\d?\.?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}|[^\W\d]{3,9}\.?[ -](\d\d?, )?(19|20)\d\d"
-    r"|[A-Z][a-z]{2}-\d\d)([ T]\d\d?:.*)?"
+    r"|\d\d?\.?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}|[^\W\d]{3,9}\.? \d\d?, \d{4}"
+    rf"|({'|'.join(calendar.month_abbr[1:])})[a-z]*[ -]\d\d(\d\d)?)([ T]\d\d?:.*)?"
 )
 # A number with something about it: $5, EUR 5, 12 kg, (3), 1,200. Not 2nd, nor 4B.
 DRESSED = re.compile(

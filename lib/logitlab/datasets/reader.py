@@ -88,11 +88,11 @@ def _dataset(
     )
     if clash := drop & {target, *numbers, *categories} or numbers & categories:
         raise ValueError(f"The options say two different things about the column {min(clash)!r}.")
-    rows = list(table.rows)[: -skipfooter if skipfooter else None][:nrows]
+    last = max(table.rows, default=0)
+    rows = [n for n in table.rows if n <= last - (skipfooter or 0)][:nrows]
     if not rows:
         raise ValueError("The table has a header but no rows of data.")
-    padded = (table.rows[n] + [""] * (len(table.names) - len(table.rows[n])) for n in rows)
-    cells = dict(zip(table.names, zip(*padded)))
+    cells = table.cells(rows)
 
     numerals = Numerals(decimal or ".", re.sub(r"\s", " ", thousands or ""))
     if numerals.decimal == numerals.thousands:
@@ -110,7 +110,7 @@ def _dataset(
         gaps = _gaps(set(cells[name]), marks.get(name, []), keep_default_na, numerals)
         columns.append(Column(name, ["" if c in gaps else c for c in cells[name]], rows, numerals))
     if skipfooter != 0:
-        refuse_totals(columns)
+        refuse_totals(columns, last)
     data = encode(columns, target, drop, numbers, categories, missing, case)
     return replace(data, notes=(*notes, *data.notes))
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mode
 from typing import IO
 
-MAX_BYTES = 20_000_000
+MAX_BYTES = MAX_CELLS = 20_000_000
 MAX_COLUMNS = 2_000
 SAMPLE_CHARACTERS, SAMPLE_ROWS = 100_000, 100  # enough to find the separator and the header
 PLAIN_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
@@ -36,6 +36,19 @@ class Table:
             raise ValueError(f"The table has more columns than the limit of {MAX_COLUMNS:,}.")
         if twice := [name for name, times in Counter(self.names).items() if times > 1]:
             raise ValueError(f"Two columns are both called {twice[0]!r}; rename one of them.")
+
+    def cells(self, rows: list[int]) -> dict[str, tuple[str, ...]]:
+        """Each column's cells in these rows. A short row is taken to end in empty cells."""
+        width = len(self.names)
+        if len(rows) * width > MAX_CELLS:
+            raise ValueError(f"The table has more cells than the limit of {MAX_CELLS:,}.")
+        if long := [n for n in rows if any(self.rows[n][width:])]:
+            raise ValueError(
+                f"The file is not a regular table: row {long[0]} has more cells than the header. "
+                "Look for a separator or a decimal comma inside an unquoted cell, or give sep=."
+            )
+        padded = (self.rows[n] + [""] * (width - len(self.rows[n])) for n in rows)
+        return dict(zip(self.names, zip(*padded)))
 
     def find(self, name: object) -> str:
         """The column meant by a name, whatever its letter case and spacing."""
@@ -85,12 +98,6 @@ def read_table(
         names = [f"column {j + 1}" for j in range(mode(map(len, sample.values())))]
         notes.append(f"Row {first} is an example, not a header, so the columns are numbered.")
     rows = {number: cells for number, cells in rows.items() if number >= first}
-    for number, cells in rows.items():
-        if any(cells[len(names) :]):
-            raise ValueError(
-                f"The file is not a regular table: row {number} has more cells than the header. "
-                "Look for a separator or a decimal comma inside an unquoted cell, or give sep=."
-            )
     return Table([tidy(name) for name in names], rows, sep, tuple(notes))
 
 

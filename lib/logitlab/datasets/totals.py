@@ -9,17 +9,19 @@ from .columns import Column
 
 LAST_ROWS = 5
 COINCIDENCE = 5e-5  # the chance that we accept of taking an example for a summary
+COMMON = 0.1  # a match as likely as this is no evidence, in however many columns
 ODD_ROW = 1e-3  # the chance that an example has the one gap, word or long fraction of a column
 
 
-def refuse_totals(columns: list[Column]) -> None:
+def refuse_totals(columns: list[Column], last_row: int) -> None:
     rows, N = columns[0].rows, len(columns[0].rows)
-    suspects = [(i, slice(i), f"skipfooter={N - i}") for i in range(max(3, N - LAST_ROWS), N)]
+    foot = range(max(3, N - LAST_ROWS), N)
+    suspects = [(i, slice(i), f"skipfooter={last_row - rows[i] + 1}") for i in foot]
     suspects += [(0, slice(1, N), f"skiprows=[{rows[0] - 1}]")] * (N > 3)
     for i, others, cure in suspects:
         chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.readings]
         agreeing = [chance for chance in chances if chance is not None]
-        if 2 * len(agreeing) > len(chances):
+        if 2 * len(agreeing) >= len(chances):
             odd = any(_stands_out(column, i, others) for column in columns)
             if math.prod(agreeing) * (ODD_ROW if odd else 1) < COINCIDENCE:
                 raise ValueError(
@@ -41,7 +43,10 @@ def _chance(column: Column, i: int, others: slice) -> float | None:
         return 0.1 ** np.count_nonzero(rest)  # 1 + 2 = 3 proves little, and each term adds more
     if not is_sum and abs(value - rest.mean()) > slack:
         return None
-    return max(np.mean(abs(rest - value) <= slack), 2 * slack / max(np.ptp(rest), 2 * slack))
+    if value % 1 and not (rest % 1).any():
+        return ODD_ROW
+    chance = max(np.mean(abs(rest - value) <= slack), 2 * slack / max(np.ptp(rest), 2 * slack))
+    return chance if chance < COMMON else 1
 
 
 def _stands_out(column: Column, i: int, others: slice) -> bool:
