@@ -16,6 +16,7 @@ MAX_LABELS = 100
 FEW_LABELS = 12
 FEW_ROWS = 3  # so few may all differ by chance
 SHORT_RUN = 20  # 1, 2, ..., 20 may well be hours of study
+RUN_DENSITY = 0.8
 YEARS = range(1500, 2101)
 
 DATE = re.compile(
@@ -140,7 +141,7 @@ class Column:
         if len(run := list(self.readings.values())) <= SHORT_RUN or not self.all_different_whole():
             return False
         low, high = int(min(run)), int(max(run))
-        if low < 0 or len(run) < 0.8 * (high - low) or (low in YEARS and high in YEARS):
+        if low < 0 or len(run) < RUN_DENSITY * (high - low) or (low in YEARS and high in YEARS):
             return False
         return comes_first or run == sorted(run)
 

@@ -26,9 +26,8 @@ class Numerals:
         return value if math.isfinite(value) else None
 
     def __str__(self) -> str:
-        return f"decimal={self.decimal!r}" + f", thousands={self.thousands!r}" * bool(
-            self.thousands
-        )
+        grouping = f", thousands={self.thousands!r}" if self.thousands else ""
+        return f"decimal={self.decimal!r}{grouping}"
 
 
 USUAL = [Numerals(point, gap) for gap in ("", *",. '") for point in ".," if point != gap]

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
+from .assembly import assemble
 from .columns import Column
 from .dataset import Dataset
-from .encoding import encode
 from .numerals import USUAL, Numerals, ways_to_read
 from .table import File, Table, read_table, tidy
 from .totals import refuse_totals
 
 MISSING = {"na", "n/a", "#n/a", "nan", "<na>", "null", "?"}
+SAMPLE_ROWS = 1000
 Names = str | Iterable[str]
 
 
@@ -100,7 +100,8 @@ def _dataset(
     notes = list(table.notes)
     if not decimal and not thousands and table.sep != ",":
         numerals = _numerals([cells[n] for n in cells if n not in drop | categories], table.sep)
-        notes += [f"The numbers were read with {numerals}."] * (numerals != Numerals())
+        if numerals != Numerals():
+            notes.append(f"The numbers were read with {numerals}.")
 
     if not isinstance(na_values, Mapping):
         na_values = dict.fromkeys(cells, na_values)
@@ -111,7 +112,7 @@ def _dataset(
         columns.append(Column(name, ["" if c in gaps else c for c in cells[name]], rows, numerals))
     if skipfooter != 0:
         refuse_totals(columns, last)
-    data = encode(columns, target, drop, numbers, categories, missing, case)
+    data = assemble(columns, target, drop, numbers, categories, missing, case)
     return replace(data, notes=(*notes, *data.notes))
 
 
@@ -121,8 +122,8 @@ def _as_list(given: Any) -> list[Any]:
 
 
 def _numerals(columns: list[tuple[str, ...]], sep: str) -> Numerals:
-    """The one way that reads the file's numbers, if the first thousand rows settle it."""
-    cells = dict.fromkeys(cell for column in columns for cell in islice(column, 1000))
+    """The one way that reads the file's numbers, if its first rows settle it."""
+    cells = dict.fromkeys(cell for column in columns for cell in column[:SAMPLE_ROWS])
     marked = [c for c in cells if re.search("[.,]", c) and any(way.read(c) for way in USUAL)]
     ways = ways_to_read(marked)
     if len(ways) > 1 and sep == ";":  # where 1.234 is as likely to be a thousand as it is one

@@ -8,6 +8,8 @@ import numpy as np
 from .columns import Column
 
 LAST_ROWS = 5
+FEWEST_TERMS = 3
+ROUNDING = 1e-3  # relative: fractions may have been rounded after they were added up
 COINCIDENCE = 5e-5  # the chance that we accept of taking an example for a summary
 COMMON = 0.1  # a match as likely as this is no evidence, in however many columns
 ODD_ROW = 1e-3  # the chance that an example has the one gap, word or long fraction of a column
@@ -15,13 +17,13 @@ ODD_ROW = 1e-3  # the chance that an example has the one gap, word or long fract
 
 def refuse_totals(columns: list[Column], last_row: int) -> None:
     rows, N = columns[0].rows, len(columns[0].rows)
-    foot = range(max(3, N - LAST_ROWS), N)
+    foot = range(max(FEWEST_TERMS, N - LAST_ROWS), N)
     suspects = [(i, slice(i), f"skipfooter={last_row - rows[i] + 1}") for i in foot]
-    suspects += [(0, slice(1, N), f"skiprows=[{rows[0] - 1}]")] * (N > 3)
+    suspects.append((0, slice(1, N), f"skiprows=[{rows[0] - 1}]"))
     for i, others, cure in suspects:
         chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.readings]
         agreeing = [chance for chance in chances if chance is not None]
-        if 2 * len(agreeing) >= len(chances):
+        if agreeing and len(agreeing) >= len(chances) / 2:
             odd = any(_stands_out(column, i, others) for column in columns)
             if math.prod(agreeing) * (ODD_ROW if odd else 1) < COINCIDENCE:
                 raise ValueError(
@@ -33,11 +35,10 @@ def refuse_totals(columns: list[Column], last_row: int) -> None:
 def _chance(column: Column, i: int, others: slice) -> float | None:
     """How easily the cell could be the others' sum or mean by luck; None if it is neither."""
     value, rest = column.values[i], column.values[others]
-    if len(rest := rest[~np.isnan(rest)]) < 3:
+    if len(rest := rest[~np.isnan(rest)]) < FEWEST_TERMS:
         return None
     last_place = _last_place(value)
-    # Fractions may have been rounded after they were added up.
-    slack = last_place / 2 + (1e-3 * abs(value) if (rest % 1).any() else 0)
+    slack = last_place / 2 + (ROUNDING * abs(value) if (rest % 1).any() else 0)
     is_sum = abs(value - rest.sum()) <= slack
     if is_sum and abs(value) > abs(rest).max() + slack:
         return 0.1 ** np.count_nonzero(rest)  # 1 + 2 = 3 proves little, and each term adds more

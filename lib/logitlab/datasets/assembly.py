@@ -9,10 +9,11 @@ from .dataset import ColumnNote, Dataset
 
 MAX_ENTRIES = 20_000_000
 MAX_NUMBERED_CLASSES = 20
+PLAIN = "is a number"  # columns with no more to be said of them share one note
 Values = dict[str, np.ndarray]  # floats with NaN where missing, or labels with ""
 
 
-def encode(
+def assemble(
     columns: list[Column],
     target: str,
     drop: set[str],
@@ -68,9 +69,9 @@ def encode(
             f"No column is left to predict {target!r} from. Identifiers, dates and constant text "
             "are left out unless named in numbers= or categories=."
         )
-    plain = [note.name for note in column_notes if note.text == "is a number"]
-    notes += [f"Used as numbers: {_few(plain)}."] * bool(plain)
-    notes += [f"The column {n.name!r} {n.text}." for n in column_notes if n.text != "is a number"]
+    if plain := [note.name for note in column_notes if note.text == PLAIN]:
+        notes.append(f"Used as numbers: {_few(plain)}.")
+    notes += [f"The column {n.name!r} {n.text}." for n in column_notes if n.text != PLAIN]
     return Dataset(
         np.column_stack([v for _, v in features]).astype(float),
         t,
@@ -136,7 +137,7 @@ def _features(
     if max(1, len(labels) - 1) > room:
         raise ValueError(f"The features would pass the limit of {MAX_ENTRIES:,} numbers.")
     if not labels:
-        text = "is a number"
+        text = PLAIN
         if gap.any():
             text += f", filled with its median, {filler:.10g}, in {_listed(rows[gap])}"
         if column.all_different_whole():
