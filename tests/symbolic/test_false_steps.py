@@ -1,4 +1,4 @@
-"""Nothing false, undefined or circular is called proved. The sampler is not allowed to help."""
+"""Nothing false, undefined or circular is called proved. The second checker may not help."""
 
 import pytest
 
@@ -12,7 +12,7 @@ from logitlab.symbolic import (
     use,
     when,
 )
-from logitlab.symbolic.prover import steps
+from logitlab.symbolic.second import Finding, Trial
 
 LINE = Scope("x y a b c h xi f(u) g(u)", positive="w", integer="n", variables={"u": "-oo, oo"})
 SUMS = Scope(
@@ -25,7 +25,8 @@ SUMS = Scope(
 @pytest.fixture
 def unsampled(monkeypatch):
     """Let the exact verdict stand alone, so that a counterexample cannot cover for it."""
-    monkeypatch.setattr(steps.Sampler, "search", lambda *args, **options: (None, 0))
+    monkeypatch.setattr(Trial, "step", lambda *_: Finding())
+    monkeypatch.setattr(Trial, "objection", lambda *_: "")
 
 
 def case(scope, *lines, **options):

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from ..symbolic import Line, Scope
 from ..symbolic.language.syntax import continues, parse, sides
-from ..symbolic.scope import Line, Scope
 from .choice import Choice
 from .verdict import prose
 

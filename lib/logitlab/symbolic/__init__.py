@@ -1,13 +1,14 @@
 """Derivations that are checked step by step, and shown as they were checked.
 
 `Scope.derive` is the way in; docs/derivations.md describes it. Text is read by `language`, proved
-by `exact` and tested by `sampling`.
+by `prover` and tried at numbers by `second`; `verdicts` joins the two.
 """
 
+from .audit import Line
 from .errors import DerivationError
 from .records import index
 from .records.derivation import Derivation, result
-from .scope import Line, Scope, argued, assumed, by, numerically, theorem, use, when
+from .scope import Scope, argued, assumed, by, numerically, theorem, use, when
 from .tools.check import Check, check
 from .tools.curvature import curvature_bound
 from .tools.stationary import functional_derivative, lagrange_candidates, lagrange_conditions

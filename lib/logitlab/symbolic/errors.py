@@ -9,5 +9,17 @@ class DerivationError(ValueError):
         return [f"DerivationError: {self}"]
 
 
+class Unmet(DerivationError):
+    """A result was cited where something that it needs could not be shown."""
+
+    def __init__(self, need: str) -> None:
+        super().__init__(f"it needs {need}, which could not be shown from the hypotheses")
+        self.need = need
+
+
 class Undecided(Exception):
-    """The exact engine met something that it has no sound rule for."""
+    """The prover met something that it has no sound rule for. Another rule may still serve."""
+
+
+class Exhausted(Exception):
+    """The effort that was allowed has been spent."""

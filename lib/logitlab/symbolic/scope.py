@@ -1,26 +1,31 @@
 """What an author writes: a scope of names, and lines of mathematics with their supports."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from sympy import Expr
 
-from .errors import DerivationError, Undecided
+from . import effort
+from .audit import Line, audited
+from .errors import DerivationError
 from .language.chains import Record, declarations_of, shown_trees, theorems_of
 from .language.declarations import PARTS, Declarations, declarations
-from .language.meaning import Meaning
+from .language.reader import Reader
 from .language.syntax import parse, text_of
+from .language.terms import MOST_VALUES
 from .language.tex import Printer
-from .prover.walk import Walk
+from .prover.walk import smoothness_for
 from .records import index
 from .records.derivation import Derivation
-from .records.evidence import compact, size_choices, verified
-from .records.presentation import Presentation, listed, refuse_lookalikes
-from .sampling.sampler import Counterexample
+from .records.evidence import compact, verified
+from .records.presentation import Presentation, refuse_lookalikes
 from .tools.sympy_objects import to_sympy
 
+MOST_LINES = 100
 Texts = str | Sequence[str]
 Table = Mapping[str, str] | None
 
@@ -64,18 +69,6 @@ def when(*conditions: str) -> Support:
     return Support("when", list(conditions))
 
 
-@dataclass(frozen=True)
-class Line:
-    """One line of an audited chain, with the verdict on the step that leads to it."""
-
-    tex: str
-    relation: str
-    reason: str
-    status: str
-    counterexample: dict[str, Any] = field(default_factory=dict)
-    message: str = ""
-
-
 class Scope:
     """The names that derivations may use. See docs/derivations.md."""
 
@@ -112,7 +105,8 @@ class Scope:
                     raise DerivationError(f"{key} already has a meaning in this scope")
                 entries[key] = text
         self.given: list[str] = [*(_parent.given if _parent else ()), *_texts(given)]
-        self.vocabulary = Declarations(self.data)
+        with effort.limited():
+            self.vocabulary = Declarations(self.data)
 
     def extend(self, real: str = "", **more: Any) -> "Scope":
         """This scope with further names or hypotheses."""
@@ -121,7 +115,8 @@ class Scope:
     def derive(self, name: str, title: str, *lines: Written, **options: Any) -> Derivation:
         """Check the lines. Keywords: given, define, fixed, sizes, only and example."""
         try:
-            record = {**_heading(name, title), **self._record(lines, **options)}
+            with effort.limited():
+                record = {**_heading(name, title), **self._record(lines, **options)}
         except DerivationError as error:
             raise DerivationError(f'"{name}": {error}') from None
 
@@ -139,42 +134,24 @@ class Scope:
 
     def audit(self, *lines: Written, **options: Any) -> list[Line]:
         """The verdict on each step, without raising for one that is wrong."""
-        record = self._record(lines, **options)
-        printer, worst = Printer(declarations_of(record)), list[Line]()
-        for sizes in size_choices(record):
-            found = []
-            for link, verdict in Walk(record, sizes, index.find).verdicts():
-                if link.is_first:
-                    found.append(Line(printer(link.left.tree), "", "", "start"))
-                example, message = verdict.counterexample, verdict.message
-                found.append(
-                    Line(
-                        printer(link.right.tree),
-                        link.relation,
-                        link.line.get("reason", ""),
-                        verdict.status,
-                        example.values if example else {},
-                        _for_reader(example, printer)
-                        if example
-                        else message and f"{message[0].upper()}{message[1:]}.",
-                    )
-                )
-            worst = [max(pair, key=_badness) for pair in zip(worst or found, found)]
-        return worst
+        with effort.limited():
+            return audited(self._record(lines, **options), index.find)
 
     def preamble(self, *lines: Written, **options: Any) -> str:
         """The definitions and hypotheses that these lines would be shown with, as Markdown."""
-        return " ".join(Presentation(self._record(lines, **options)).preamble())
+        with effort.limited():
+            record = self._record(lines, **options)
+            smooth = smoothness_for(record, index.find)
+            return " ".join(Presentation({**record, "evidence": {"smooth": smooth}}).preamble())
 
     def tex(self, text: str) -> str:
-        return Printer(self.vocabulary)(parse(text))
+        with effort.limited():
+            return Printer(self.vocabulary)(parse(text))
 
     def sympy(self, text: str) -> Expr:
         """The expression as an ordinary SymPy object, with definitions written out."""
-        try:
-            return to_sympy(Meaning(self.vocabulary).read(parse(text))[0])
-        except Undecided as error:
-            raise DerivationError(str(error)) from None
+        with effort.limited():
+            return to_sympy(Reader(self.vocabulary).read(parse(text))[0])
 
     def _record(
         self,
@@ -192,7 +169,10 @@ class Scope:
             "scope": {},
             "given": [*self.given, *_texts(given)],
             "fixed": _names(fixed),
-            "sizes": {name: [int(n) for n in values] for name, values in (sizes or {}).items()},
+            "sizes": {
+                name: list(map(int, islice(values, MOST_VALUES + 1)))
+                for name, values in (sizes or {}).items()
+            },
             "only": only.strip(),
             "example": {key: str(value) for key, value in (example or {}).items()},
             "lines": [_line(line) for line in lines],
@@ -205,8 +185,12 @@ class Scope:
                     f"only an index or a variable can be fixed, and {name} is not"
                 )
         for name, values in record["sizes"].items():
-            if name not in vocabulary.sizes or not values or min(values) < 1:
-                raise DerivationError(f"{name} must be a size, with at least one value from 1 up")
+            if name not in vocabulary.sizes or not {*values} <= {*range(1, MOST_VALUES + 1)}:
+                raise DerivationError(f"{name} must be a size, with values from 1 to {MOST_VALUES}")
+        if not 1 <= math.prod(map(len, record["sizes"].values())) <= MOST_VALUES:
+            raise DerivationError(f"`sizes` must give from 1 to {MOST_VALUES} choices in all")
+        if len(record["lines"]) + len(record["given"]) > MOST_LINES:
+            raise DerivationError(f"there may be at most {MOST_LINES} lines and hypotheses")
         shown = shown_trees(record)
         refuse_lookalikes(vocabulary, shown)
         uses = [use for line in record["lines"] for use in line.get("uses", [])]
@@ -246,7 +230,7 @@ def _each(table: Table) -> list[tuple[str, str]]:
 
 
 def _line(written: Written) -> Record:
-    text, *rest = (written,) if isinstance(written, str) else written
+    text, *rest = written if isinstance(written, (tuple, list)) and written else (written,)
     line: Record = {"text": text}
     if rest and isinstance(rest[0], str):
         line["reason"] = rest.pop(0)
@@ -260,19 +244,3 @@ def _line(written: Written) -> Record:
     if line.get("mode") == "argued" and not line.get("reason"):
         raise DerivationError(f"`{text}` is argued, so it needs its argument as the reason")
     return compact(line)
-
-
-def _badness(line: Line) -> int:
-    return {"refuted": 2, "undecided": 1}.get(line.status, 0)
-
-
-def _for_reader(example: Counterexample, printer: Printer) -> str:
-    def number(value: Any) -> str:
-        return printer(parse(value if isinstance(value, str) else f"{value:.4g}"))
-
-    values = {name: value for name, value in example.values.items() if name != "entry"}
-    at = [f"${printer(parse(name))} = {number(value)}$" for name, value in values.items()]
-    left, right = example.sides(4)
-    where = f", in entry {example.values['entry']}," if "entry" in example.values else ""
-    sides = f"{example.what[0]} is ${number(left)}$ and {example.what[1]} is ${number(right)}$."
-    return f"At {listed(at)}{where or ','} {sides}" if at else sides[0].upper() + sides[1:]

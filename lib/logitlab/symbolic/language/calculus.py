@@ -5,25 +5,45 @@ from collections.abc import Iterator, Set
 import sympy as sp
 from sympy import Expr
 
+from .. import effort
 from ..errors import DerivationError, Undecided
+from .building import substitute
 from .facts import Fact
+from .subterms import is_closed, parts
 from .terms import (
     KINKS,
     ONE,
     ZERO,
     Apply,
+    Binder,
     Cases,
     Entry,
     Integral,
     Maximum,
     Product,
     Total,
-    is_closed,
     is_infinite,
-    parts,
-    substitute,
+    is_whole,
+    order_of,
     symbols,
 )
+
+NEVER = Fact(ZERO, "!=")
+
+
+class Smoothness(dict[str, int]):
+    """How many continuous derivatives each unspecified function has been taken to have."""
+
+    def note(self, term: Expr, least: int = 0) -> None:
+        """Take the functions in a term to be continuous, with the derivatives that it shows."""
+        for call in parts(term, Apply):
+            name = call.args[0].name
+            self[name] = max(self.get(name, 0), order_of(call), least)
+
+    def note_derivatives(self, term: Expr) -> None:
+        for call in filter(order_of, parts(term, Apply)):
+            name = call.args[0].name
+            self[name] = max(self.get(name, 0), order_of(call))
 
 
 def derivative(term: Expr, x: Expr) -> Expr:
@@ -32,6 +52,7 @@ def derivative(term: Expr, x: Expr) -> Expr:
         return ZERO
     if term == x:
         return ONE
+    effort.spend(2 * len(term.args))
     args = term.args
     if term.is_Add:
         return sp.Add(*(derivative(arg, x) for arg in args))
@@ -84,6 +105,7 @@ def regularity(term: Expr, moving: Set[Expr], smooth: bool) -> Iterator[Fact]:
     """
     if term.is_Symbol or symbols(term).isdisjoint(moving):
         return
+    effort.spend(1)
     inner = term.args
     if term.is_Pow:
         if not term.exp.is_Integer:
@@ -103,17 +125,35 @@ def regularity(term: Expr, moving: Set[Expr], smooth: bool) -> Iterator[Fact]:
         symbols(b).isdisjoint(moving) for b in inner[1:]
     ):
         inner = (term.opened()[1],)
-    elif not (
-        term.is_Add or term.is_Mul or isinstance(term, (sp.exp, sp.sin, sp.cos, Apply, Entry))
-    ):
-        yield Fact(ZERO, "!=")
+        if smooth and isinstance(term, Product):  # whose derivative divides by each factor
+            yield Fact(inner[0], "!=")
+    elif not isinstance(term, (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, Apply, Entry)):
+        yield NEVER
         return
     for part in inner:
         yield from regularity(part, moving, smooth)
 
 
+def domain(term: Expr) -> Iterator[Fact]:
+    """Conditions under which a term has a value. The branches of cases are left out.
+
+    An array or function has a value everywhere, since it can be extended in keeping with its sign.
+    """
+    if isinstance(term, sp.log):
+        yield Fact(term.args[0], ">")
+    elif term.is_Pow and not (term.exp.is_Integer and term.exp > 0):
+        is_root = term.exp.is_Rational and term.exp > 0
+        yield Fact(term.base, "!=" if is_whole(term.exp) else ">=" if is_root else ">")
+    inner = term.args[:1] if isinstance(term, Cases) else term.args
+    for part in (term.opened()[1], *inner[1:]) if isinstance(term, Binder) else inner:
+        yield from domain(part)
+
+
 def variation(functional: Expr, function: Expr, point: Expr) -> Expr:
-    """δJ/δf at a point, by the Euler–Lagrange formula under each integral that holds f."""
+    """δJ/δf at a point, by the Euler–Lagrange formula under each integral that holds f.
+
+    That the integrands are smooth enough for it is for the caller to show.
+    """
     masks = {p: sp.Dummy(real=True) for p in parts(functional, Integral) if function in symbols(p)}
     outside = functional.xreplace(masks)
     if function in symbols(outside) or not all(map(is_closed, masks)):

@@ -6,6 +6,9 @@
 Empty entries are left out. A result in prose has "statement" and "reason" in place of lines.
 """
 
+import ast
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,6 +38,11 @@ class Chain:
         return self.steps[-1].tree
 
     @property
+    def pairs(self) -> list[tuple[Tree, Link]]:
+        """Each link with the expression on its left."""
+        return list(zip([self.start, *(link.tree for link in self.steps)], self.steps))
+
+    @property
     def relation(self) -> str:
         """What the steps together say about the start and the end."""
         used = [step.relation for step in self.steps if step.relation != "="]
@@ -48,6 +56,10 @@ def chains_of(record: Record) -> list[Chain]:
     for line in record.get("lines", []):
         more = continues(line["text"])
         trees, relations = sides(parse(f"_ {line['text']}" if more else line["text"]))
+        if isinstance(trees[0], ast.Tuple):
+            raise DerivationError("a line holds one expression or statement, with no bare comma")
+        if more and not relations:
+            raise DerivationError(f"`{line['text']}` is not a relation and an expression")
         if more and not chains:
             raise DerivationError(f"the first line, `{line['text']}`, has no left side")
         if not more:
@@ -87,8 +99,7 @@ def claims_of(chain: Chain) -> list[tuple[Tree, str, Tree]]:
     """What a chain establishes: its ends, and for `0 < p < 1` on one line each link too."""
     found = [(chain.start, chain.relation, chain.end)]
     if len(chain.steps) > 1 and is_one_line(chain):
-        lefts = [chain.start, *(step.tree for step in chain.steps)]
-        found += [(left, step.relation, step.tree) for left, step in zip(lefts, chain.steps)]
+        found += [(left, link.relation, link.tree) for left, link in chain.pairs]
     return found
 
 
@@ -102,3 +113,8 @@ def is_one_line(chain: Chain) -> bool:
 
 def declarations_of(record: Record) -> Declarations:
     return Declarations(record.get("scope", {}))
+
+
+def size_choices(record: Record) -> Iterator[dict[str, int]]:
+    sizes = record.get("sizes", {})
+    return (dict(zip(sizes, choice)) for choice in itertools.product(*sizes.values()))

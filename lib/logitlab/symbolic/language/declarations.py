@@ -2,12 +2,12 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
 from ..errors import DerivationError
-from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, parse, primed
+from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, names_in, parse, primed
 
 ENTRYWISE = "exp log sqrt sin cos tanh abs max min sigma logit softplus relu delta xlogy".split()  # noqa: SIM905
 BUILT_IN = frozenset(
@@ -15,6 +15,7 @@ BUILT_IN = frozenset(
     + ["diff", "grad", "hessian", "partial", "variation"]
     + ["dot", "outer", "norm", "softmax", "lse", "inv", "det", "eye"]
 )
+MOST_NAMES = 500
 PARTS = ("declare", "indices", "variables", "define", "tex")
 
 
@@ -46,6 +47,8 @@ class Declarations:
     """Reads a scope's plain data: {"declare": {"x[N]": "real"}, "indices": {"i": "N"}, ...}."""
 
     def __init__(self, data: Mapping[str, Mapping[str, str]]) -> None:
+        if sum(map(len, data.values())) > MOST_NAMES:
+            raise DerivationError(f"a scope may have at most {MOST_NAMES} entries")
         self.data = data
         self.names: dict[str, Name] = {}
         self.tex = {name_in(parse(name)): tex for name, tex in data.get("tex", {}).items()}
@@ -67,6 +70,10 @@ class Declarations:
         self._free: dict[str, set[str] | None] = {}
         for name in self.names:
             self._free_in_name(name)
+        self.dimensions = self._find_dimensions()
+        for entry in self.names.values():
+            if entry.body is not None:
+                self.refuse_capture(entry.key, entry.arguments, entry.body)
         if clash := sorted(BUILT_IN & set(self.tex)):
             raise DerivationError(f"{clash[0]} is built in, and its notation cannot be changed")
 
@@ -88,6 +95,32 @@ class Declarations:
             if name not in self.names:
                 self._add(name, Name("size"))
         return {name for name, entry in self.names.items() if entry.kind == "size"}
+
+    def _find_dimensions(self) -> set[str]:
+        """The names that give shapes and ranges of indices. They keep one value throughout."""
+        found = set(self.sizes)
+        for name, entry in self.names.items():
+            if entry.form == "()":
+                continue
+            ends = set().union(*map(self._extent if entry.form else self.free, entry.arguments))
+            if letters := sorted(n for n in ends if n in self.names and self[n].is_letter):
+                raise DerivationError(
+                    f"the range or shape of {name} depends on {letters[0]}, which has no one "
+                    "value. Write such a range in its place, as in `Sum(a[j], (j, 1, i))`"
+                )
+            if entry.kind != "variable":
+                found |= ends
+        return found
+
+    def refuse_capture(self, what: str, parameters: Iterable[Tree], body: Tree) -> None:
+        """With g(u) = a u, h(a) = g(1) has two readings: g's a is the parameter, or it is not."""
+        own = set(map(name_in, parameters))
+        for name in sorted(names_in(body) & self.names.keys() - own):
+            if self[name].body and (captured := sorted(own & self._free_in_name(name))):
+                raise DerivationError(
+                    f"the parameter {captured[0]} of `{what}` is also a name in the definition of "
+                    f"{name}, so it could be read in two ways. Rename it, or pass it to {name}"
+                )
 
     def __getitem__(self, name: str) -> Name:
         if name not in self.names:
@@ -143,17 +176,17 @@ class Declarations:
                 return found
         return set().union(*map(self.free, ast.iter_child_nodes(tree)))
 
-    def mentioned(self, trees: Iterable[Tree]) -> list[str]:
-        """Every known name that the trees need, bound or free, in the order of the scope."""
+    def mentioned(self, trees: Iterable[Tree], opaque: Set[str] = frozenset()) -> list[str]:
+        """Every known name that the trees need, bound or free, in the order of the scope.
+
+        The definitions of the opaque names are not looked into.
+        """
         found: set[str] = set()
         waiting = list(trees)
         while waiting:
-            nodes = ast.walk(waiting.pop())
-            for name in {
-                primed(node.id)[0] for node in nodes if isinstance(node, ast.Name)
-            } - found:
+            for name in names_in(waiting.pop()) - found:
                 found.add(name)
-                if entry := self.names.get(name):
+                if (entry := self.names.get(name)) and name not in opaque:
                     waiting += [*entry.arguments, *([entry.body] if entry.body else [])]
         return [name for name in self.names if name in found]
 

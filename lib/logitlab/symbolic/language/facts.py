@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from sympy import Expr
 
-from .terms import Variable, copy_of, is_infinite, substitute, variables_in
+from .building import copy_of, substitute
+from .subterms import variables_in
+from .terms import Variable, extent_of, is_infinite
 
 Signs = frozenset[int]
 ANY = frozenset({-1, 0, 1})
+POSITIVE, NEGATIVE, NOT_NEGATIVE = frozenset({1}), frozenset({-1}), frozenset({0, 1})
 ALLOWED: dict[str, Signs] = {
     "=": frozenset({0}),
     ">": frozenset({1}),
@@ -54,3 +57,9 @@ def range_facts(letter: Variable, point: Expr | None = None) -> list[Fact]:
     relation = ">=" if letter.closed else ">"
     ends = ((letter.low, 1), (letter.high, -1))
     return [Fact(side * (point - end), relation) for end, side in ends if not is_infinite(end)]
+
+
+def has_a_value(letter: Variable) -> Fact:
+    """What it takes for a letter's range not to be empty."""
+    is_closed_interval = letter.closed and not letter.is_integer
+    return Fact(extent_of(letter), ">=" if is_closed_interval else ">")

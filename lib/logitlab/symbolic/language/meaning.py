@@ -5,22 +5,28 @@ derivative with respect to it, reaches the x inside a definition.
 """
 
 import ast
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from operator import add, mul, sub
+from functools import partial
+from operator import add, mul, neg, sub
 from typing import Any
 
 import sympy as sp
 from sympy import Expr
 
+from .. import effort
 from ..errors import DerivationError
 from . import tensors
-from .declarations import Declarations
+from .building import exponential_of, measure, power_of
+from .calculus import Smoothness
+from .declarations import BUILT_IN, Declarations
 from .facts import OPPOSITE, Fact, range_facts
+from .subterms import holds_any
 from .syntax import Tree, items, name_in, sides, text_of
 from .tensors import Tensor, entrywise
-from .terms import Binary, Cases, Entry, Magnitude, Variable, is_whole, variable
+from .terms import ZERO, Binary, Cases, Entry, Magnitude, Variable, extent_of, is_whole, variable
 
 Bindings = Mapping[Any, Any]  # names to arrays or functions, and ("nudge", name) to an increment
 ASSUMPTIONS = {
@@ -30,7 +36,7 @@ ASSUMPTIONS = {
     "integer": {"integer": True},
     "size": {"integer": True, "positive": True},
 }
-MOST_VALUES = 64
+COST_OF_READING = 3  # one node of a tree
 
 
 @dataclass(frozen=True)
@@ -38,23 +44,30 @@ class Condition:
     """Something that must hold for a line to make sense.
 
     kind: "sign" (the fact holds), "kink" (it must hold if a derivative is taken), "converges",
-    "exists" (a limit) or "invertible".
+    "exists" (a limit from one side), "agree" (its two sides) or "invertible".
     """
 
     fact: Fact
     need: str
     kind: str = "sign"
-    guards: tuple[Fact, ...] = ()
+    guards: tuple[Fact, ...] = ()  # it need hold only where these do
     nudges: tuple[Expr, ...] = ()  # an integral is differentiated with respect to these, at 0
     far: Variable | None = None  # it need hold only once this variable is large
+    source: Tree | None = None  # the limit that it is about
 
 
-class Meaning:
+class Meaning(ABC):
+    """Names, arithmetic and side conditions. `reader.Reader` adds the calls."""
+
     def __init__(self, vocabulary: Declarations, base: Bindings | None = None) -> None:
         self.vocabulary = vocabulary
         self.base = dict(base or {})
         self.letters: dict[str, Variable] = {}
         self.conditions: list[Condition] = []
+        self.smoothness = Smoothness()
+
+    @abstractmethod
+    def call(self, tree: ast.Call, env: Bindings) -> Tensor: ...
 
     def read(self, tree: Tree, extra: Bindings | None = None) -> tuple[Tensor, list[Condition]]:
         with self.collecting() as conditions:
@@ -95,6 +108,8 @@ class Meaning:
         low, high = ((self.number if whole else self.end)(end, env) for end in entry.arguments)
         if whole and not (is_whole(low) and is_whole(high)):
             raise DerivationError(f"the range of the index {name} must have whole ends")
+        if low is sp.oo or high is -sp.oo:
+            raise DerivationError(f"the range of {name} must run upwards")
         return variable(low, high, whole=whole, closed=entry.closed, label=name)
 
     def axes(self, shape: Sequence[Tree]) -> tuple[Variable, ...]:
@@ -109,30 +124,42 @@ class Meaning:
         return tuple(found)
 
     def bind(self, env: Bindings, values: Mapping[str, Any]) -> Bindings:
-        if sizes := sorted(self.vocabulary.sizes & set(values)):
-            raise DerivationError(f"{sizes[0]} is a size, and cannot be given another value here")
-        return {**{k: v for k, v in env.items() if k[0] != "nudge" or k[1] not in values}, **values}
+        """Give names new values, which are not moved by a nudge to the old ones."""
+        for name in values:
+            self.require_movable(name)
+        kept = {key: x for key, x in env.items() if key not in [("nudge", n) for n in values]}
+        return {**kept, **values}
+
+    def require_movable(self, name: str) -> None:
+        if name in BUILT_IN:
+            raise DerivationError(f"{name} is built in, and cannot be given another value")
+        if name in self.vocabulary.dimensions:
+            raise DerivationError(f"{name} is a size, and cannot be given another value here")
 
     def value(self, tree: Tree, env: Bindings) -> Tensor:
+        """An array that is used whole must have an entry, or whatever is said of it is vacuous."""
+        found = self._value(tree, env)
+        for axis in found.axes:
+            if not extent_of(axis).is_positive:
+                self.need(extent_of(axis), ">", f"`{text_of(tree)}` to have an entry")
+        measure(found.entry)
+        return found
+
+    def _value(self, tree: Tree, env: Bindings) -> Tensor:
+        effort.spend(COST_OF_READING)
         match tree:
-            case ast.Constant(int() | float() as number) if not isinstance(number, bool):
-                if abs(number) > 1e300 or 0 < abs(number) < 1e-300 or len(repr(number)) > 300:
-                    raise DerivationError("a number is too large or too small")
-                return Tensor(sp.Rational(repr(number).replace("_", "")))
+            case ast.Constant(number):
+                return Tensor(sp.Rational(repr(number)))
             case ast.Name(name):
                 return self.lookup(name, env)
             case ast.UnaryOp(ast.USub(), operand):
-                return entrywise(lambda x: -x, self.value(operand, env))
+                return entrywise(neg, self.value(operand, env))
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.value(operand, env)
-            case ast.BinOp(left, ast.MatMult(), right):
-                return tensors.times(self.value(left, env), self.value(right, env))
-            case ast.BinOp(ast.Call(ast.Name("norm"), [inner], []), ast.Pow(), ast.Constant(2)):
-                return Tensor(tensors.squared_length(self.value(inner, env)))  # which has no kink
+            case ast.BinOp(ast.Call(ast.Name("norm"), [inner]), ast.Pow(), ast.Constant(2)):
+                return Tensor(tensors.squared_norm(self.value(inner, env)))  # which has no kink
             case ast.BinOp(left, _, right):
-                return entrywise(
-                    self.operation(tree), self.value(left, env), self.value(right, env)
-                )
+                return self.operation(tree, self.value(left, env), self.value(right, env))
             case ast.Attribute(inner, "T"):
                 array = self.value(inner, env)
                 return Tensor(array.entry, array.axes[::-1])
@@ -140,13 +167,11 @@ class Meaning:
                 return tensors.stacked([self.value(row, env) for row in rows])
             case ast.Subscript(inner, where):
                 indices = [self.number(index, env) for index in items(where)]
-                return self.pick(self.value(inner, env), indices, tree)
+                return self.pick(self._value(inner, env), indices, tree)
             case ast.IfExp():
                 return self.choice(tree, env)
-            case ast.Call() if not tree.keywords:
-                from .calls import call  # which in turn reads its arguments with this class
-
-                return call(self, tree, env)
+            case ast.Call():
+                return self.call(tree, env)
         raise DerivationError(f"`{text_of(tree)}` is not an expression that can be checked")
 
     def lookup(self, name: str, env: Bindings) -> Tensor:
@@ -185,22 +210,29 @@ class Meaning:
                 self.conditions += [Condition(fact, need) for fact in range_facts(axis, index)]
         return array.at(indices)
 
-    def operation(self, tree: ast.BinOp) -> Callable[[Expr, Expr], Expr]:
+    def operation(self, tree: ast.BinOp, left: Tensor, right: Tensor) -> Tensor:
         def divide(top: Expr, bottom: Expr) -> Expr:
             self.need(bottom, "!=", f"`{text_of(tree.right)} != 0`")
             return top / bottom
 
-        def power(base: Expr, exponent: Expr) -> Expr:
-            return self.power(base, exponent, text_of(tree.left))
-
-        rules = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: divide, ast.Pow: power}
-        if type(tree.op) not in rules:
-            raise DerivationError(f"`{text_of(tree)}` has an operator other than + - * / ** @")
-        return rules[type(tree.op)]  # type: ignore[return-value]
+        match tree.op:
+            case ast.MatMult():
+                if isinstance(tree.right, ast.Attribute) and len(right.axes) == 1:
+                    raise DerivationError("for a column times a row, write `outer(u, v)`")
+                return tensors.times(left, right)
+            case ast.Mult():
+                return entrywise(mul, left, right)
+            case ast.Div():
+                tensors.refuse_square("division by a square matrix", right)
+                return entrywise(divide, left, right)
+            case ast.Pow():
+                tensors.refuse_square("a power of a square matrix", left, right)
+                return entrywise(partial(self.power, text=text_of(tree.left)), left, right)
+        if not (left.axes and right.axes) and ZERO not in (left.entry, right.entry):
+            tensors.refuse_square("the sum of a number and a square matrix", left, right)
+        return entrywise(add if isinstance(tree.op, ast.Add) else sub, left, right)
 
     def power(self, base: Expr, exponent: Expr, text: str) -> Expr:
-        if exponent.is_Rational and abs(exponent) > 1000:
-            raise DerivationError("a power above 1000 is too large to check")
         if exponent.is_Integer:
             if exponent < 0:
                 self.need(base, "!=", f"`{text} != 0`")
@@ -213,15 +245,12 @@ class Meaning:
             self.need(base, relation, f"`{text} {relation} 0`")
         else:
             self.need(base, ">", f"`{text} > 0`")
-            return sp.exp(exponent * sp.log(base))
-        return (
-            (base**exponent).replace(sp.Abs, Magnitude) if exponent.is_Rational else base**exponent
-        )
+            return exponential_of(exponent * sp.log(base))
+        found = power_of(base, exponent)
+        return found.replace(sp.Abs, Magnitude) if holds_any(found, sp.Abs) else found
 
     def choice(self, tree: ast.IfExp, env: Bindings) -> Tensor:
         compared, relations = sides(tree.test)
-        if len(relations) != 1:
-            raise DerivationError(f"the test `{text_of(tree.test)}` must be a single comparison")
         test = self.number(compared[0], env) - self.number(compared[1], env)
         return self.cases(
             Fact(test, relations[0]),

@@ -7,7 +7,11 @@ import sympy as sp
 from sympy import Expr
 
 from ..errors import DerivationError
-from .terms import ONE, Delta, Variable, copy_of, substitute, total, variable
+from .building import copy_of, exponential_of, substitute, total
+from .subterms import variables_in
+from .terms import ONE, ZERO, Delta, Variable, is_whole, variable
+
+MOST_ROWS_TO_INVERT = 5
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,10 @@ class Tensor:
     @property
     def shape(self) -> tuple[tuple[Expr, Expr], ...]:
         return tuple((axis.low, axis.high) for axis in self.axes)
+
+    @property
+    def is_square(self) -> bool:
+        return len(self.axes) == 2 and self.shape[0] == self.shape[1]
 
     def at(self, indices: Sequence[Expr]) -> "Tensor":
         fresh = tuple(map(copy_of, self.axes[len(indices) :]))
@@ -47,6 +55,26 @@ def entrywise(rule: Callable[..., Expr], *arrays: Tensor) -> Tensor:
         raise DerivationError(f"the shapes {' and '.join(map(str, shaped))} do not agree")
     axes = tuple(map(copy_of, shaped[0].axes)) if shaped else ()
     return Tensor(rule(*(a.at(axes).entry if a.axes else a.entry for a in arrays)), axes)
+
+
+def refuse_square(what: str, *arrays: Tensor) -> None:
+    """For a square matrix, A², exp A, 1/A, |A| and A ≥ 0 do not usually mean entry by entry."""
+    if any(array.is_square for array in arrays):
+        raise DerivationError(
+            f"{what} could be read entry by entry or as matrix algebra. For the first, write the "
+            "indices; for the second, use @, inv, det, eye or a quadratic form"
+        )
+
+
+def compared(left: Tensor, relation: str, right: Tensor) -> tuple[Expr, str, Expr]:
+    """Arrays are compared entry by entry, except that they differ if any one entry does."""
+    if relation[0] in "<>":
+        refuse_square("an inequality between square matrices", left, right)
+    pair = entrywise(sp.Tuple, left, right)
+    first, second = pair.entry
+    if relation == "!=" and pair.axes:
+        return squared_length(Tensor(first - second, pair.axes)), ">", ZERO
+    return first, relation, second
 
 
 def stacked(rows: Sequence[Tensor]) -> Tensor:
@@ -90,18 +118,24 @@ def squared_length(array: Tensor) -> Expr:
     return found
 
 
-def norm(array: Tensor) -> Tensor:
-    return Tensor(sp.sqrt(squared_length(array)))
+def squared_norm(vector: Tensor) -> Expr:
+    if len(vector.axes) > 1:
+        raise DerivationError("a matrix has several norms; write out the sum that is meant")
+    return squared_length(vector)
+
+
+def norm(vector: Tensor) -> Tensor:
+    return Tensor(sp.sqrt(squared_norm(vector)))
 
 
 def _partition(logits: Tensor) -> Expr:
     if not logits.axes:
         raise DerivationError("softmax and lse take a vector")
-    return total(logits.axes[-1], sp.exp(logits.entry))
+    return total(logits.axes[-1], exponential_of(logits.entry))
 
 
 def softmax(logits: Tensor) -> Tensor:
-    return Tensor(sp.exp(logits.entry) / _partition(logits), logits.axes)
+    return Tensor(exponential_of(logits.entry) / _partition(logits), logits.axes)
 
 
 def lse(logits: Tensor) -> Tensor:
@@ -109,6 +143,8 @@ def lse(logits: Tensor) -> Tensor:
 
 
 def eye(size: Tensor) -> Tensor:
+    if not is_whole(size.number()) or variables_in(size.entry):
+        raise DerivationError("eye takes a size")
     row, column = axis(size.number()), axis(size.number())
     return Tensor(Delta(row, column), (row, column))
 
@@ -120,6 +156,8 @@ def written_out(matrix: Tensor) -> sp.Matrix | None:
     size = matrix.axes[0].high
     if not size.is_Integer:
         return None
+    if size > MOST_ROWS_TO_INVERT:
+        raise DerivationError(f"inv and det are written out for at most {MOST_ROWS_TO_INVERT} rows")
     return sp.Matrix(size, size, lambda i, j: matrix.at((i + 1, j + 1)).entry)
 
 

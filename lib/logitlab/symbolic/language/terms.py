@@ -4,14 +4,18 @@ Arithmetic, `exp`, `log`, `sin` and `cos` are SymPy's. Indexing, kinks and every
 variable are ours, because SymPy's own versions capture indices and evaluate without conditions.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
 from sympy import Expr
 
+from .. import effort
+from ..errors import Undecided
+
 ZERO, ONE = sp.S.Zero, sp.S.One
+PRINTABLE_BITS = 14_000  # Python will not turn a longer number into text
+MOST_VALUES = 64  # a longer range is treated as if its ends were symbols
 
 
 class Binary(sp.Symbol):
@@ -19,7 +23,10 @@ class Binary(sp.Symbol):
 
 
 class Variable(sp.Dummy):
-    """A letter that stands for any point of its range, and is equal to no other letter."""
+    """A letter that stands for any point of its range, and is equal to no other letter.
+
+    If the range may be empty, what is shown of the letter says nothing about anything else.
+    """
 
     __slots__ = ("low", "high", "closed", "label")
 
@@ -37,16 +44,19 @@ def variable(
     return new
 
 
-def copy_of(old: Variable, mapping: Mapping[Expr, Expr] | None = None) -> Variable:
-    low, high = (substitute(end, mapping or {}) for end in (old.low, old.high))
-    return variable(low, high, whole=bool(old.is_integer), closed=old.closed, label=old.label)
-
-
 def values_of(index: Variable) -> list[Expr] | None:
-    """Every value of an index whose ends are numbers, or None."""
-    if index.is_integer and index.low.is_Integer and index.high.is_Integer:
+    """Every value of an index whose ends are numbers, unless there are too many to write out."""
+    ends_are_numbers = index.is_integer and index.low.is_Integer and index.high.is_Integer
+    if ends_are_numbers and index.high - index.low < MOST_VALUES:
         return [sp.Integer(n) for n in range(index.low, index.high + 1)]
     return None
+
+
+def extent_of(letter: Variable) -> Expr:
+    """How many values an index has, or the length of an interval; an endless one counts as 1."""
+    if is_infinite(letter.low) or is_infinite(letter.high):
+        return ONE
+    return letter.high - letter.low + int(bool(letter.is_integer))
 
 
 class Term(Expr):
@@ -115,11 +125,13 @@ class Total(Binder):
 
 
 class Product(Binder):
+    """A product over one index."""
+
     whole = True
 
 
 class Integral(Binder):
-    pass
+    """A definite integral, which may be improper."""
 
 
 class Unsettled(Binder):
@@ -148,82 +160,22 @@ def height(name: Expr) -> int:
     return int(name.name[1:]) if name.name[0] == "_" else 0
 
 
-@lru_cache(maxsize=50_000)
+@effort.remembered
 def symbols(term: Expr) -> frozenset[Expr]:
     return frozenset([term]) if term.is_Symbol else frozenset().union(*map(symbols, term.args))
 
 
-@lru_cache(maxsize=50_000)
+@effort.remembered
 def order(term: Expr) -> tuple[Any, ...]:
     """A sort key that never depends on hashing."""
     if isinstance(term, Variable):
         return ("Variable", "", term.dummy_index, ())
     if not term.args:
+        if term.is_Rational and max(abs(term.p), term.q).bit_length() > PRINTABLE_BITS:
+            raise Undecided("a number has grown past the limit on digits")
         return (type(term).__name__, term.name if term.is_Symbol else str(term), 0, ())
     keys = tuple(map(order, term.args))
     return (type(term).__name__, "", 0, tuple(sorted(keys)) if term.is_Add or term.is_Mul else keys)
-
-
-def variables_in(*terms: Expr) -> list[Variable]:
-    found = {s for term in terms for s in symbols(term) if isinstance(s, Variable)}
-    return sorted(found, key=order)
-
-
-@lru_cache(maxsize=20_000)
-def is_closed(term: Expr) -> bool:
-    """Whether a part of a larger term has a meaning by itself, with no name bound outside it."""
-    inside = {b[0] for part in parts_of(term) if isinstance(part, Binder) for b in part.args[1:]}
-    return all(s in inside for s in symbols(term) if height(s))
-
-
-@lru_cache(maxsize=20_000)
-def parts_of(term: Expr) -> tuple[Expr, ...]:
-    """Every subterm once, the innermost first."""
-    return tuple(dict.fromkeys([*(p for arg in term.args for p in parts_of(arg)), term]))
-
-
-def parts(term: Expr, *kinds: type) -> Iterator[Any]:
-    return (part for part in parts_of(term) if isinstance(part, kinds))
-
-
-def live_parts(term: Expr) -> Iterator[Expr]:
-    """The parts that are defined wherever the whole is, the innermost first."""
-    for arg in term.args[:1] if isinstance(term, Cases) else term.args:
-        yield from live_parts(arg)
-    if is_closed(term):
-        yield term
-
-
-def holds_any(term: Expr, *kinds: type) -> bool:
-    return next(parts(term, *kinds), None) is not None
-
-
-def substitute(term: Expr, mapping: Mapping[Expr, Expr]) -> Expr:
-    """Replace symbols all at once, capturing nothing."""
-    if symbols(term).isdisjoint(mapping):
-        return term
-    if not any(holds_any(value, Binder) for value in mapping.values()):
-        return term.xreplace(mapping)
-    if term.is_Symbol:
-        return mapping[term]
-    if isinstance(term, Binder):
-        old, body = term.opened()
-        new = [copy_of(v, mapping) for v in old]
-        return term.over(new, substitute(body, {**mapping, **dict(zip(old, new))}))
-    return term.func(*(substitute(arg, mapping) for arg in term.args))
-
-
-def total(index: Variable, body: Expr) -> Expr:
-    """The sum over an index, written out when its ends are numbers."""
-    if (values := values_of(index)) is not None:
-        return sp.Add(*(substitute(body, {index: n}) for n in values))
-    return Total.over([index], body) if body != 0 else ZERO
-
-
-def product(index: Variable, body: Expr) -> Expr:
-    if (values := values_of(index)) is not None:
-        return sp.Mul(*(substitute(body, {index: n}) for n in values))
-    return Product.over([index], body)
 
 
 def name_of(term: Expr) -> Expr | None:
@@ -244,3 +196,8 @@ def is_whole(term: Expr) -> bool:
 
 def is_infinite(term: Expr) -> bool:
     return term is sp.oo or term is sp.S.NegativeInfinity
+
+
+def order_of(call: Apply) -> int:
+    """How many times an unspecified function has been differentiated."""
+    return int(sum(call.args[1]))

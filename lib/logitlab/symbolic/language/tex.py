@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 from ..errors import DerivationError
 from .declarations import ENTRYWISE, Declarations
@@ -49,6 +50,9 @@ def width(tex: str) -> float:
 class Printer:
     def __init__(self, vocabulary: Declarations) -> None:
         self.vocabulary = vocabulary
+        # A piece is asked for again at each level above it, and a definition at each use.
+        self.rank = cache(self._rank)
+        self._pieces: dict[tuple[Tree, bool], Piece] = {}
         self.small = False  # inside an exponent or an index, where fractions are written with /
 
     def __call__(self, tree: Tree, least: int = SUM) -> str:
@@ -77,7 +81,7 @@ class Printer:
         )
         return f"{stem}_{{{suffix}}}" if suffix else stem
 
-    def rank(self, tree: Tree) -> int:
+    def _rank(self, tree: Tree) -> int:
         """How many axes a value has, which decides between ab, a·b and a ⊙ b."""
         match tree:
             case ast.Name(name) if (
@@ -108,6 +112,11 @@ class Printer:
         return 0
 
     def piece(self, tree: Tree) -> Piece:
+        if (key := (tree, self.small)) not in self._pieces:
+            self._pieces[key] = self._piece(tree)
+        return self._pieces[key]
+
+    def _piece(self, tree: Tree) -> Piece:
         match tree:
             case ast.Constant(value):
                 return re.sub(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", repr(value)), (

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from sympy import Expr
 
-from ..errors import DerivationError
+from ..errors import DerivationError, Unmet
+from ..language.analysis import replacement
 from ..language.calculus import derivative
-from ..language.calls import Function, replacement
 from ..language.chains import (
     Record,
     chains_of,
@@ -17,22 +17,24 @@ from ..language.chains import (
     theorems_of,
 )
 from ..language.facts import Fact, range_facts
+from ..language.functions import Formula
 from ..language.meaning import Condition, Meaning
+from ..language.reader import Reader
 from ..language.syntax import Tree, head, parse, remainder, text_of
 from ..language.tensors import Tensor
 from ..language.terms import is_whole
-from .conditions import compared, read_statement, unmet
-from .context import Context
+from .conditions import fact_of, read_statement, unmet
+from .rules.context import Context
 from .search import prove
 
 
 def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, str]) -> list[Fact]:
     """The source's conclusions with the changes made. Raises if a hypothesis is not shown."""
-    there = Meaning(declarations_of(source))
+    there = Reader(declarations_of(source))
     letters = _carry_over(known, here, there, source, changes)
     for text in source.get("given", []):
         if not _holds(known, there, text, {}):
-            raise DerivationError(f"its hypothesis `{text}` is not shown to hold here")
+            raise Unmet(f"its hypothesis `{text}`")
     unknown = {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
     found, failed = [], []
     for chain in chains_of(source):
@@ -47,9 +49,9 @@ def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, st
             )
             if plain and unknown.isdisjoint(there.vocabulary.free(ast.Tuple([left, right]))):
                 sides = [there.read(tree, letters)[0] for tree in (left, right)]
-                found.append(compared(sides[0], relation, sides[1]))
+                found.append(fact_of(sides[0], relation, sides[1]))
     if failed and not found:
-        raise DerivationError(f"its hypothesis `{failed[0]}` is not shown to hold here")
+        raise Unmet(f"its hypothesis `{failed[0]}`")
     return [fact.for_all_but(known.particular) for fact in found]
 
 
@@ -113,7 +115,7 @@ def _carry_over(
         conditions = [c for c in conditions if c.kind != "kink"]
         conditions += _declared(known, there, source, name, value, tree)
         if failure := next(unmet(known, conditions), None):
-            raise DerivationError(f"it needs {failure.need}")
+            raise Unmet(failure.need)
         if entry.is_letter and name not in fixed and isinstance(value, Tensor):
             letters[name] = value
         else:
@@ -122,11 +124,11 @@ def _carry_over(
 
 
 def _declared(
-    known: Context, there: Meaning, source: Record, name: str, value: Tensor | Function, tree: Tree
+    known: Context, there: Meaning, source: Record, name: str, value: Tensor | Formula, tree: Tree
 ) -> Iterator[Condition]:
     """What the source's declaration of a name asks of the value put in its place."""
     kind, text = there.vocabulary[name].kind, text_of(tree)
-    term: Expr = value.body if isinstance(value, Function) else value.entry
+    term: Expr = value.body if isinstance(value, Formula) else value.entry
     if kind in ("integer", "size", "index", "binary") and not is_whole(term):
         raise DerivationError(f"its {name} is a whole number, and `{text}` may not be")
     if kind in ("positive", "size"):
@@ -141,11 +143,13 @@ def _declared(
     if name in source.get("sizes", {}) and known.normal(term) not in source["sizes"][name]:
         raise DerivationError(f"it was proved only for {name} in {source['sizes'][name]}")
     count = source["evidence"].get("smooth", {}).get(name)
-    if isinstance(value, Function) and count is not None:
+    if count is None and source["evidence"].get("theorems"):
+        count = 0  # a theorem's instance does not show the continuity that the theorem asks for
+    if isinstance(value, Formula) and count is not None:
         if not known.regular(term, set(value.parameters), smooth=count > 0):
             raise DerivationError(f"it needs `{text}` to be {'smooth' if count else 'continuous'}")
         for parameter in value.parameters:
             slope = term
             for _ in range(count):
                 slope = derivative(slope, parameter)
-            known.smoothness.note(slope, smooth=False)
+            known.smoothness.note(slope)

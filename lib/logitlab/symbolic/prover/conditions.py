@@ -2,27 +2,26 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import sympy as sp
+from sympy import Expr
 
 from ..errors import DerivationError, Undecided
 from ..language.facts import ALLOWED, OPPOSITE, Fact
 from ..language.meaning import Bindings, Condition, Meaning
+from ..language.subterms import variables_in
 from ..language.syntax import Tree, called, sides, text_of
-from ..language.tensors import Tensor, entrywise, squared_length
-from ..language.terms import ZERO, Unsettled, variables_in
-from .context import Context
+from ..language.tensors import Tensor, compared
+from ..language.terms import ZERO, Unsettled
 from .rules import integrals, limits
+from .rules.assuming import assume
+from .rules.context import Context
 from .search import prove
 
 
-def compared(left: Tensor, relation: str, right: Tensor) -> Fact:
-    """Arrays are compared entry by entry, except that they differ if any one entry does."""
-    gap = entrywise(lambda a, b: a - b, left, right)
-    if relation == "!=" and gap.axes:
-        return Fact(squared_length(gap), ">")
-    return Fact(gap.entry, relation)
+def fact_of(left: Tensor, relation: str, right: Tensor) -> Fact:
+    first, relation, second = compared(left, relation, right)
+    return Fact(first - second, relation)
 
 
 def read_statement(
@@ -40,7 +39,7 @@ def read_statement(
             raise DerivationError(f"`{text_of(tree)}` is not an equation or an inequality")
         read = [meaning.read(side, extra) for side in trees]
         conditions = [condition for _, found in read for condition in found]
-        facts = [compared(a[0], r, b[0]) for a, r, b in zip(read, relations, read[1:])]
+        facts = [fact_of(a[0], r, b[0]) for a, r, b in zip(read, relations, read[1:])]
     said = [c for c in conditions if c.kind in kinds and not (c.guards or c.nudges or c.far)]
     implied = [_settled(c) if c.kind == "converges" else c.fact for c in said]
     return implied + facts, [c for c in conditions if c not in said]
@@ -55,8 +54,8 @@ def unmet(known: Context, conditions: Iterable[Condition]) -> Iterator[Condition
         try:
             if not _is_met(known, condition):
                 yield condition
-        except Undecided as reason:
-            yield replace(condition, need=f"{condition.need} ({reason})")
+        except Undecided:
+            yield condition
 
 
 def _is_met(known: Context, condition: Condition) -> bool:
@@ -64,7 +63,7 @@ def _is_met(known: Context, condition: Condition) -> bool:
     for guard in condition.guards:
         if known.shows(Fact(guard.term, OPPOSITE[guard.relation])):
             return True
-        known = known.assume(guard)
+        known = assume(known, guard)
     if fact.term.has(sp.zoo, sp.nan, sp.I):
         return False
     if condition.kind == "exists":
@@ -74,14 +73,20 @@ def _is_met(known: Context, condition: Condition) -> bool:
             rest = dict.fromkeys(condition.nudges, ZERO)
             return integrals.differentiable(known, fact.term, rest)
         fact = _settled(condition)
-    # "Eventually" at each point of an integral's range is not "eventually" for the integral.
-    far, letters = condition.far, variables_in(fact.term)
+    far = condition.far
+    in_the_end = far and condition.kind == "sign" and is_uniform(fact.term, far)
     if (
         far
-        and condition.kind == "sign"
-        and all(v.is_integer or v.label or v == far for v in letters)
+        and in_the_end
+        and limits.eventual_signs(known, fact.term, far) <= ALLOWED[fact.relation]
     ):
-        allowed = ALLOWED[fact.relation]
-        if limits.eventual_signs(known, fact.term, far) <= allowed:
-            return True
+        return True
     return prove(known, fact.term, fact.relation)
+
+
+def is_uniform(term: Expr, moving: Expr) -> bool:
+    """Whether what holds in the end at each value of a term's bound letters holds for all at once.
+
+    It does for finitely many indices, and not for the points of an integral's range.
+    """
+    return all(v.is_integer or v.label or v == moving for v in variables_in(term))

@@ -1,27 +1,30 @@
-"""The verdict on one step: its side conditions, then a proof, and failing that a counterexample."""
+"""The prover's attempt at one step: its side conditions, and then the relation itself."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from math import factorial
 
 import sympy as sp
 from sympy import Expr
 
-from ..errors import DerivationError, Undecided
+from ..errors import DerivationError, Undecided, Unmet
+from ..language.building import measure, substitute
 from ..language.calculus import derivative
 from ..language.chains import Record
 from ..language.facts import ALLOWED, Fact
 from ..language.meaning import Condition
+from ..language.subterms import holds_any
 from ..language.syntax import Tree, called
-from ..language.tensors import Tensor, entrywise, squared_length
-from ..language.terms import ZERO, Variable, is_infinite, substitute, symbols
-from ..sampling.sampler import Counterexample, Sampler
-from .conditions import unmet
-from .context import Context
+from ..language.tensors import Tensor, compared
+from ..language.terms import ZERO, Apply, Variable, is_infinite
+from .conditions import is_uniform, unmet
 from .rules import limits
 from .rules.algebra import multiply, powers, terms_of
+from .rules.assuming import assume
+from .rules.context import Context
 from .search import prove
 
-SAMPLES, ENOUGH_SAMPLES = 24, 8
+HIGHEST_ORDER = 12  # of a remainder O(h**n)
 
 
 @dataclass(frozen=True)
@@ -34,162 +37,115 @@ class Side:
 
 @dataclass(frozen=True)
 class Obligation:
+    """One step, with all that it may use."""
+
+    number: int  # from 0, through all the chains
     left: Side
+    relation: str
     right: Side
-    relation: str
-    known: Context
-    sampler: Sampler
     line: Record
-    is_first: bool
-
-    @property
-    def conditions(self) -> tuple[Condition, ...]:
-        return (*(self.left.conditions if self.is_first else ()), *self.right.conditions)
-
-
-@dataclass(frozen=True)
-class Finding:
-    """status: "proved", "refuted", "undecided", or as asked "checked numerically" or "argued"."""
-
-    status: str
-    message: str = ""
-    counterexample: Counterexample | None = None
+    known: Context
+    supposed: tuple[Fact, ...]  # the hypotheses and theorems among what is known
+    spoken_of: frozenset[str]  # the names that they depend on
+    is_first: bool  # in its chain
+    left_has_value: bool  # because the step before it was accepted
 
 
 @dataclass(frozen=True)
-class Goal:
-    left: Expr
-    relation: str
-    right: Expr
-    over: tuple[Variable, ...] = ()
-    what: tuple[str, str] = Counterexample.what
+class Attempt:
+    proved: bool
+    reason: str = ""  # why not, if there is more to say than that no proof was found
+    needs: str = ""  # a condition that the hypotheses would have to give, and were not seen to
 
 
-def is_proved(link: Obligation) -> bool:
-    """The exact verdict alone, with no sampling."""
-    try:
-        return _missing(link) is None and _prove(link, _goals(link))
-    except Undecided:
-        return False
+def attempt(step: Obligation) -> Attempt:
+    """Raises Undecided or Exhausted where no rule applies, or the effort runs out."""
+    if failure := _unmet_condition(step):
+        return failure
+    if _is_infinite_limit(step):
+        directions = [c.fact.term for c in _own_conditions(step.left) if c.kind == "exists"]
+        values = {limits.value_of(step.known, limit) for limit in directions}
+        return Attempt(values == {step.right.value.entry})
+    left, relation, right = compared(step.left.value, step.relation, step.right.value)
+    if step.left.order or step.right.order:
+        return Attempt(all(prove(step.known, c, "=") for c in _coefficients(step, left - right)))
+    return Attempt(prove(step.known, left, relation, right))
 
 
-def judge(link: Obligation) -> Finding:
-    mode = link.line.get("mode")
-    missing = _missing(link)
-    try:
-        goals = _goals(link)
-    except Undecided as reason:
-        return Finding("argued") if mode == "argued" else Finding("undecided", str(reason))
-    exact = mode not in ("numerically", "argued")
-    proved = exact and missing is None and _prove(link, goals)
-    # A proof is put to the test as well, unless a sample could not be trusted over it.
-    count = link.sampler.spot_checks if proved else SAMPLES
-    least = count
-    for goal in goals:
-        claim = (goal.left, goal.relation, goal.right, goal.over)
-        found, held = link.sampler.search(*claim, count, precise=mode == "numerically")
-        if not (found or proved or mode == "numerically"):
-            found, _ = link.sampler.search(*claim, 2, precise=True)
-        if found:
-            found = replace(found, what=goal.what)
-            return Finding("refuted", f"it is false: {found}", found)
-        least = min(least, held)
-    if mode == "argued":
-        return Finding("argued")
-    if missing is not None and (exact or missing.kind == "sign"):
-        return Finding("undecided", f"it needs {missing.need}, which the hypotheses do not give")
-    if mode == "numerically":
-        if least >= ENOUGH_SAMPLES and goals:
-            return Finding("checked numerically")
-        return Finding("undecided", f"it could be evaluated at only {least} samples")
-    if proved:
-        return Finding("proved")
-    return Finding(
-        "undecided",
-        f"no proof was found, and no counterexample in {least} samples. Try a smaller step",
-    )
+def require_form(step: Obligation) -> None:
+    """Refuse a step whose sides cannot be compared, whatever is known."""
+    sides_of = step.left.value, step.right.value
+    if not _is_infinite_limit(step) and any(is_infinite(side.entry) for side in sides_of):
+        raise DerivationError("oo can stand alone only in `limit(y, x, a) = oo`")
+    compared(sides_of[0], step.relation, sides_of[1])
 
 
-def _missing(link: Obligation) -> Condition | None:
-    conditions, known = list(link.conditions), link.known
-    if _infinite_limit(link):
-        conditions = [c for c in conditions if c.kind not in ("exists", "agree")]
-    if order := link.right.order or link.left.order:
+def makes_sense(step: Obligation) -> Attempt:
+    """For a step that is only to be sampled: just that no denominator, root or log is amiss."""
+    return _unmet_condition(step, ["sign"]) or Attempt(True)
+
+
+def _unmet_condition(step: Obligation, kinds: Sequence[str] = ()) -> Attempt | None:
+    """The first side condition of these kinds that is not shown, as a failed attempt."""
+    known, conditions = step.known, list(() if step.left_has_value else step.left.conditions)
+    if _is_infinite_limit(step):
+        conditions = [c for c in conditions if c not in _own_conditions(step.left)]
+    conditions = [c for c in (*conditions, *step.right.conditions) if not kinds or c.kind in kinds]
+    if order := step.right.order or step.left.order:
         # A series speaks only of small h other than 0.
-        h = order[0]
-        near = [c for c in conditions if not _holds_at_zero(known, c, h)]
-        return next(unmet(known.assume(Fact(h, "!=")), near), None)
-    return next(unmet(known, conditions), None)
+        conditions = [c for c in conditions if not _holds_near_zero(known, c, order[0])]
+        known = assume(known, Fact(order[0], "!="))
+    if (failure := next(unmet(known, conditions), None)) is None:
+        return None
+    if failure.kind in ("sign", "invertible") or holds_any(failure.fact.term, Apply):
+        return Attempt(False, str(Unmet(failure.need)), failure.need)
+    return Attempt(False, f"it needs {failure.need}, which the checker could not show")
 
 
-def _holds_at_zero(known: Context, condition: Condition, h: Expr) -> bool:
+def _is_infinite_limit(step: Obligation) -> bool:
+    is_limit = called(step.left.tree) == "limit" and not step.left.value.axes and step.is_first
+    return is_limit and step.relation == "=" and is_infinite(step.right.value.entry)
+
+
+def _own_conditions(side: Side) -> Sequence[Condition]:
+    """That a side which is a limit exists, from each direction. A limit inside it is not meant."""
+    return [condition for condition in side.conditions if condition.source is side.tree]
+
+
+def _holds_near_zero(known: Context, condition: Condition, h: Expr) -> bool:
+    """It does if it holds strictly at 0, and its term is continuous there."""
     term, relation = condition.fact.term, condition.fact.relation
     return (
         condition.kind == "sign"
         and relation != "="
+        and is_uniform(term, h)
         and known.regular(term, {h}, smooth=False, at={h: ZERO})
         and known.signs(substitute(term, {h: ZERO})) <= ALLOWED[relation] - {0}
     )
 
 
-def _infinite_limit(link: Obligation) -> bool:
-    is_limit = called(link.left.tree) == "limit" and not link.left.value.axes
-    return (
-        is_infinite(link.right.value.entry) and is_limit and link.relation == "=" and link.is_first
-    )
+def _coefficients(step: Obligation, gap: Expr) -> Iterator[Expr]:
+    """The Taylor coefficients that must be 0 for the gap to be O(h^n).
 
-
-def _prove(link: Obligation, goals: list[Goal]) -> bool:
-    if _infinite_limit(link):
-        both_sides = [c.fact.term for c in link.left.conditions if c.kind == "exists"]
-        try:
-            values = {limits.value_of(link.known, limit) for limit in both_sides}
-        except Undecided:
-            return False
-        return values == {link.right.value.entry}
-    return all(prove(link.known, goal.left, goal.relation, goal.right) for goal in goals)
-
-
-def _goals(link: Obligation) -> list[Goal]:
-    if _infinite_limit(link):
-        return []
-    left, right = link.left.value, link.right.value
-    if is_infinite(left.entry) or is_infinite(right.entry):
-        raise DerivationError("oo can stand alone only in `limit(...) = oo`")
-    pair = entrywise(sp.Tuple, left, right)
-    if link.left.order or link.right.order:
-        return _series(link, pair)
-    if link.relation == "!=" and pair.axes:
-        return [Goal(squared_length(Tensor(pair.entry[0] - pair.entry[1], pair.axes)), ">", ZERO)]
-    return [Goal(pair.entry[0], link.relation, pair.entry[1], pair.axes)]
-
-
-def _series(link: Obligation, pair: Tensor) -> list[Goal]:
-    """The sides differ by O(h^n) if their difference is smooth and starts with that power."""
-    before, after, known = link.left.order, link.right.order, link.known
-    if (
-        link.relation != "="
-        or after is None
-        or before
-        and (before[0] != after[0] or before[1] < after[1])
-    ):
+    No hypothesis may speak of h, and the gap, times a power of h, must be smooth at 0.
+    """
+    before, after, known = step.left.order, step.right.order, step.known
+    is_kept = after and (not before or (before[0] == after[0] and before[1] >= after[1]))
+    if step.relation != "=" or after is None or not is_kept:
         raise Undecided("a remainder O(...) can be kept or weakened, with =, but not improved")
     h, count = after
-    free = h.is_Symbol and not (isinstance(h, Variable) or h.is_integer)
-    if not free or count > 12 or any(h in symbols(fact.term) for fact in link.sampler.facts):
-        raise Undecided("O(h**n) needs a real h that no hypothesis mentions, and n at most 12")
-    gap, pole = pair.entry[0] - pair.entry[1], 0
+    is_free = h.is_Symbol and not (isinstance(h, Variable) or h.is_integer)
+    if not is_free or h.name in step.spoken_of or count > HIGHEST_ORDER:
+        raise Undecided(
+            f"O(h**n) needs a real h that no hypothesis mentions, and n at most {HIGHEST_ORDER}"
+        )
     if not known.regular(gap, {h}, smooth=True, at={h: ZERO}):
         gap = known.normal(gap)
         pole = -min([0, *(sp.floor(powers(term)[1].get(h, 0)) for term in terms_of(gap))])
-        gap = multiply([gap, h**pole])
+        gap, count = multiply([gap, h**pole]), count + pole
         if not known.regular(gap, {h}, smooth=True, at={h: ZERO}):
-            raise Undecided(f"the sides are not shown to be smooth at {h} = 0")
-    goals = []
-    for power in range(count + pole):
-        coefficient = substitute(gap, {h: ZERO}) / factorial(power)
-        what = (f"the difference of the sides at order {power - pole}", "what it should be")
-        goals.append(Goal(coefficient, "=", ZERO, pair.axes, what))
-        gap = derivative(gap, h)
-    known.smoothness.note(gap, smooth=False, least=1)
-    return goals
+            raise Undecided(f"the sides are not shown to be smooth at `{h} = 0`")
+    for power in range(count):
+        yield substitute(gap, {h: ZERO}) / factorial(power)
+        measure(gap := derivative(gap, h))
+        known.smoothness.note_derivatives(gap)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..language.chains import Record, chains_of, declarations_of
-from ..language.meaning import Meaning
-from ..sampling.formula import as_function
+from ..language.chains import Record, chains_of
+from ..language.syntax import text_of
+from ..second import as_function
 from . import index
 from .labels import label_of
 from .notebook_output import bundle
@@ -37,7 +37,7 @@ class Derivation:
             raise ValueError('side is "left" or "right"')
         chain = chains_of(self.record)[part]
         tree = chain.start if side == "left" else chain.end
-        return as_function(Meaning(declarations_of(self.record)), tree)
+        return as_function(self.record.get("scope", {}), text_of(tree))
 
 
 def result(name: str) -> Derivation:

@@ -92,6 +92,7 @@ class Setting:
                 on_example = number < ON_THE_EXAMPLE and (needs_example or number % 3 == 0)
                 example = trial.record.get("example", {}) if on_example else {}
                 world = World(number, trial.names, trial.sizes, example, trial.marks)
+                trial.worlds.append(world)
                 solver, self.found[number] = Solver(world, self.claims), None
                 with suppress(*FAILURES):
                     self.found[number] = Candidate(solver) if solver.solve() else None
@@ -145,9 +146,15 @@ class Trial:
     def __init__(self, record: Record, sizes: Mapping[str, int] | None = None) -> None:
         self.record, self.sizes = record, sizes or {}
         self.steps: dict[int, Step] = {}
+        self.worlds: list[World] = []
         with suppress(*FAILURES, SyntaxError, AttributeError):
             self.names = Names(record.get("scope", {}))
             self.steps.update(enumerate(self._steps()))
+
+    @property
+    def work(self) -> int:
+        """All that has been done so far."""
+        return sum(world.work for world in self.worlds)
 
     def step(self, number: int, effort: Effort = QUICK) -> Finding:
         if number not in self.steps:

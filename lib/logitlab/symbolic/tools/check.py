@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
+from sympy.logic.boolalg import Boolean
 
-from ..errors import DerivationError, Undecided
+from .. import effort
+from ..errors import DerivationError
 from ..language.facts import ALLOWED
 from ..prover.walk import Walk
 from ..records import index
+from ..verdicts import outcomes
 from .sympy_objects import Transcript, Unreadable
 
 
@@ -35,6 +38,10 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
         raise ValueError(f"the relation must be one of {' '.join(ALLOWED)}, not {relation!r}")
     if isinstance(lhs, str) or isinstance(rhs, str):
         raise ValueError("check takes SymPy objects; for text, use Scope(...).audit")
+    if any(
+        isinstance(side, (bool, Boolean)) and not isinstance(side, sp.Symbol) for side in (lhs, rhs)
+    ):
+        raise ValueError('check compares two expressions; for x > 0, write check(x, 0, ">")')
     write = Transcript()
     hypotheses = sp.And.make_args(given) if isinstance(given, sp.Basic) else list(given)
     if any(h is sp.false or h is False for h in hypotheses):
@@ -46,6 +53,8 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
         ]
     except Unreadable as reason:
         return Check("undecided", message=str(reason))
+    except RecursionError:
+        return Check("undecided", message="it is nested more deeply than Python's limit allows")
     record = {
         "scope": {"declare": write.declare},
         "given": write.given + texts,
@@ -57,8 +66,9 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
         return re.sub(r"\bs\d+\b", lambda found: str(originals[found[0]]), text)
 
     try:
-        ((_, verdict),) = Walk(record, {}, index.find, for_page=False).verdicts()
-    except (DerivationError, Undecided) as reason:
+        with effort.limited():
+            ((_, verdict),) = outcomes(Walk(record, {}, index.find), {})
+    except DerivationError as reason:
         return Check("undecided", message=named(str(reason)))
     values = None
     if verdict.counterexample:

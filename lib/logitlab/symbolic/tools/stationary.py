@@ -1,16 +1,19 @@
 """Tools for a reader's own problem: functional derivatives and Lagrange's conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import sympy as sp
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
+NOT_SMOOTH = (sp.Piecewise, sp.Abs, sp.sign, sp.Max, sp.Min, sp.Heaviside, sp.DiracDelta)
+NOT_SMOOTH += (sp.floor, sp.ceiling, sp.frac, sp.Mod)
+
 
 def functional_derivative(integrand: Expr, function: Expr) -> Expr:
     """δJ/δf(x) for J[f] = ∫ g dx: the sum over n of (−d/dx)ⁿ ∂g/∂f⁽ⁿ⁾.
 
-    `function` is f(x). The integrand g is taken to be smooth, and the ends to be held fixed.
+    `function` is f(x). The integrand g may have no kink or jump, and the ends are held fixed.
     """
     if (
         not isinstance(function, AppliedUndef)
@@ -29,6 +32,10 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
     if elsewhere or any(part.has(function) for part in g.atoms(sp.Integral, sp.Subs)):
         raise ValueError(f"the integrand may hold only {function} and its derivatives at {x}")
     top = max((d.derivative_count for d in g.atoms(sp.Derivative) if d.expr == function), default=0)
+    moving = {x} if top else set()  # the formula integrates by parts, which a jump in x would spoil
+    for part in g.atoms(*NOT_SMOOTH):
+        if part.has(function, *moving):
+            raise ValueError(f"the integrand must be smooth, and {part} may not be")
     slots = {function.diff(x, n): sp.Dummy(real=True) for n in range(top + 1)}
     masked, back = g.xreplace(slots), {slot: part for part, slot in slots.items()}
     return sp.Add(
@@ -64,6 +71,7 @@ def lagrange_candidates(
 ) -> list[dict[Expr, Expr]]:
     """The real solutions that SymPy finds of those equations, each with its multipliers.
 
+    Every part of f, of the constraints and of their derivatives has a real value at each.
     They are candidates only: minima and saddles are among them, and a point where the constraints'
     gradients are dependent may be an extremum without being one.
     """
@@ -72,6 +80,15 @@ def lagrange_candidates(
         solutions = sp.solve(equations, [*xs, *multipliers], dict=True)
     except NotImplementedError:
         raise ValueError("SymPy cannot solve these conditions in closed form") from None
-    real = [s for s in solutions if not any(v.is_real is False for v in s.values())]
+    every_part = [*xs, *multipliers, *sp.preorder_traversal(sp.Tuple(f, *equations))]
+    real = [s for s in solutions if all(_may_be_real(part, s) for part in every_part)]
     ordered = [{x: s[x] for x in (*xs, *multipliers) if x in s} for s in real]
     return sorted(ordered, key=lambda s: sp.default_sort_key(tuple(s.values())))
+
+
+def _may_be_real(part: sp.Basic, point: Mapping[Expr, Expr]) -> bool:
+    if not isinstance(part, Expr):
+        return True
+    value = part.subs(point, simultaneous=True)
+    value = value.evalf(chop=True) if value.is_number and value.is_real is None else value
+    return value.is_real is not False and not value.has(sp.nan, sp.zoo)

@@ -7,6 +7,7 @@ from sympy import Expr
 from sympy.core.function import AppliedUndef
 
 from ..errors import DerivationError
+from ..language.syntax import LONGEST
 from ..language.tensors import Tensor
 from ..language.terms import (
     Apply,
@@ -122,7 +123,9 @@ class Transcript:
             return self._name(term, term)
         if term.is_Relational:
             return f"{self(term.lhs)} {term.rel_op} {self(term.rhs)}"
-        return f"({self._compound(term)})"
+        if len(text := self._compound(term)) > LONGEST:
+            raise Unreadable(f"written out, an expression may have at most {LONGEST:,} characters")
+        return f"({text})"
 
     def _indexed(self, term: sp.Indexed) -> str:
         """An array has whatever entries are asked of it, as a function of whole numbers would."""

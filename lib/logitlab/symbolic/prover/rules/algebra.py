@@ -1,27 +1,32 @@
 """Polynomial arithmetic on sums of monomials: a base may be any term, a power any fraction."""
 
 from collections.abc import Iterable
-from functools import lru_cache, reduce
+from functools import reduce
 from math import floor
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...errors import Undecided
+from ...language.building import power_of
 from ...language.terms import ONE, ZERO, Binary, Delta, Magnitude, name_of, order
 
 Powers = dict[Expr, Expr]
-MOST_TERMS = 20_000
-MOST_TERMS_TO_FACTOR = 40
+MOST_TERMS = 20_000  # in one product, multiplied out
+MOST_TERMS_TO_FACTOR, MOST_BASES_TO_FACTOR, HIGHEST_DEGREE_TO_FACTOR = 40, 10, 24
+ROUNDS_OF_CLEARING = 4  # since a denominator may hold denominators
+MOST_DIVISIONS = 24  # of one monomial
 
 
 def terms_of(polynomial: Expr) -> tuple[Expr, ...]:
     return () if polynomial is ZERO else sp.Add.make_args(polynomial)
 
 
-@lru_cache(maxsize=50_000)
+@effort.remembered
 def powers(monomial: Expr) -> tuple[Expr, Powers]:
     """The rational coefficient, and the power of each base; exp(2x) is exp(x) squared."""
+    effort.spend(1 + len(monomial.args) / 2)
     coefficient, rest = monomial.as_coeff_Mul()
     found: Powers = {}
     for factor in () if rest is ONE else sp.Mul.make_args(rest):
@@ -41,10 +46,11 @@ def is_exponential(base: Expr) -> bool:
 
 
 def raised(base: Expr, power: Expr) -> Expr:
-    return sp.exp(base.args[0] * power) if isinstance(base, sp.exp) else base**power
+    return sp.exp(base.args[0] * power) if isinstance(base, sp.exp) else power_of(base, power)
 
 
 def monomial_of(found: Powers) -> Expr:
+    effort.spend(len(found))
     return sp.Mul(*(raised(base, power) for base, power in found.items()))
 
 
@@ -54,12 +60,13 @@ def multiply(factors: Iterable[Expr]) -> Expr:
     for factor in factors:
         left, right = terms_of(result), terms_of(factor)
         if len(left) * len(right) > MOST_TERMS:
-            raise Undecided("the expression is too large to multiply out")
+            raise Undecided(f"multiplied out, it has more than the limit of {MOST_TERMS:,} terms")
+        effort.spend(len(left) * len(right))
         result = sp.Add(*(tidy(a * b) for a in left for b in right))
     return result
 
 
-@lru_cache(maxsize=50_000)
+@effort.remembered
 def tidy(monomial: Expr) -> Expr:
     """Multiply out whatever a product of monomials has left whole, such as sqrt(1 + x) squared."""
     if monomial.is_Add:
@@ -67,6 +74,7 @@ def tidy(monomial: Expr) -> Expr:
     coefficient, found = powers(monomial)
     for base, power in found.items():
         if base.is_Add and power >= 1:
+            effort.spend(floor(power))
             left, extra = power - floor(power), [base] * floor(power)
         elif isinstance(base, Magnitude) and power >= 2:
             left, extra = power - 2, [base.args[0]] * 2
@@ -83,7 +91,7 @@ def tidy(monomial: Expr) -> Expr:
 def cleared(polynomial: Expr) -> tuple[Expr, Powers]:
     """Write a polynomial as another, with no denominators and no common base, times a monomial."""
     outside: Powers = {}
-    for _ in range(4):
+    for _ in range(ROUNDS_OF_CLEARING):
         split = [powers(term) for term in terms_of(polynomial)]
         bases = dict.fromkeys(base for _, found in split for base in found)
         least = {base: min(found.get(base, ZERO) for _, found in split) for base in bases}
@@ -114,7 +122,7 @@ def primitive(polynomial: Expr) -> tuple[Expr, Expr]:
     return content, sp.Add(*(c / content * rest for c, rest in split))
 
 
-@lru_cache(maxsize=20_000)
+@effort.remembered
 def factorise(polynomial: Expr) -> tuple[Expr, Powers]:
     """A rational number and the powers of the factors, each of them a base or irreducible."""
     if not polynomial.is_Add:
@@ -146,12 +154,18 @@ def _irreducibles(polynomial: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
     }
     linear = any(used[base] == [unit[base]] for base in bases)
     negative = any(power < 0 for base in bases for power in used[base])
-    steep = any(power / unit[base] > 24 for base in bases for power in used[base])
-    if linear or negative or steep or len(split) > MOST_TERMS_TO_FACTOR or len(bases) > 10:
+    steep = any(
+        power / unit[base] > HIGHEST_DEGREE_TO_FACTOR for base in bases for power in used[base]
+    )
+    large = len(split) > MOST_TERMS_TO_FACTOR or len(bases) > MOST_BASES_TO_FACTOR
+    if linear or negative or steep or large:
         return ONE, [(polynomial, 1)]
     ring = sp.ring([f"g{n}" for n in range(len(bases))], sp.QQ)[0]
     exponents = [tuple(int(found.get(b, 0) / unit[b]) for b in bases) for _, found in split]
-    content, factors = ring({e: c for e, (c, _) in zip(exponents, split)}).factor_list()
+    factored = effort.ask_sympy(ring({e: c for e, (c, _) in zip(exponents, split)}).factor_list)
+    if factored is None:
+        return ONE, [(polynomial, 1)]
+    content, factors = factored
 
     def back(exponent: tuple[int, ...], c: object) -> Expr:
         return sp.QQ.to_sympy(c) * monomial_of({b: n * unit[b] for b, n in zip(bases, exponent)})
@@ -160,15 +174,16 @@ def _irreducibles(polynomial: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
     return sp.QQ.to_sympy(content), pieces
 
 
-def proper(polynomial: Expr, patience: int = 24) -> Expr:
+def proper(polynomial: Expr, patience: int = MOST_DIVISIONS) -> Expr:
     """Divide numerators by denominators, so that x/(1 + x) becomes 1 - 1/(1 + x).
 
-    A sum is split monomial by monomial, so equal summands must have the same monomials.
+    A sum is split monomial by monomial, so equal summands must have the same monomials. Only a
+    base that the monomial holds, or an exponential, is divided by, so nothing becomes undefined.
     """
     return sp.Add(*(_proper(term, patience) for term in terms_of(polynomial)))
 
 
-@lru_cache(maxsize=50_000)
+@effort.remembered
 def _proper(monomial: Expr, patience: int) -> Expr:
     coefficient, found = powers(monomial)
     for base, power in found.items():
@@ -189,7 +204,7 @@ def _proper(monomial: Expr, patience: int) -> Expr:
     return monomial
 
 
-@lru_cache(maxsize=5_000)
+@effort.remembered
 def _division(denominator: Expr) -> tuple[Expr, Expr, Expr, Expr | None] | None:
     """The base to divide by, its degree, and the end terms that can never be zero."""
     split = {term: powers(term)[1] for term in denominator.args}

@@ -1,12 +1,15 @@
-"""The other forms of a new fact that are worth keeping, and the rewriting rule it may give."""
+"""The other forms of a new fact that are worth keeping, and what it may be solved for."""
 
+import math
 from itertools import product
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
+from ...language.building import substitute
 from ...language.facts import ALLOWED, Fact
+from ...language.subterms import parts_of
 from ...language.terms import (
     Apply,
     Binder,
@@ -16,22 +19,24 @@ from ...language.terms import (
     Variable,
     is_whole,
     order,
-    parts_of,
-    substitute,
+    order_of,
     symbols,
     values_of,
 )
 from . import signs
 from .algebra import cleared, factorise, multiply, powers, terms_of
+from .knowledge import Equation, Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
+# How good a base is to eliminate: the lower, the better. A derivative is better than an entry.
+NUMBER, ENTRY, COMPOUND, WHOLE_NUMBER = range(4)
+MOST_TERMS_TO_DIVIDE = 4  # in an equation that is solved by dividing by more than a number
 
-Rule = tuple[Expr, Expr, tuple[Variable, ...]]
 
+def split(known: Knowledge, fact: Fact) -> list[Fact]:
+    """Facts that together say the same: a sum of squares is zero only if each one is.
 
-def split(known: "Context", fact: Fact) -> list[Fact]:
-    """Facts that together say the same: a sum of squares is zero only if each one is."""
+    No term may be negative, and a sum is opened only if it is shown to have a term.
+    """
     term = fact.term
     if fact.relation not in ("=", ">=") or term.is_Rational:
         return [fact]
@@ -43,17 +48,18 @@ def split(known: "Context", fact: Fact) -> list[Fact]:
     for piece in pieces:
         factors = [f for f in sp.Mul.make_args(piece) if 0 in known.signs(f)]
         core, over = sp.Mul(*factors), fact.over
-        if isinstance(core, Total) and known.shows(Fact((opened := core.opened())[1], ">=")):
-            found += split(known, Fact(opened[1], "=", (*over, *opened[0])))
-        elif core.is_Pow and core.exp.is_Rational or isinstance(core, Magnitude):
+        indices, body = core.opened() if isinstance(core, Total) else ([], core)
+        if indices and all(map(known.is_filled, indices)) and known.shows(Fact(body, ">=")):
+            found += split(known, Fact(body, "=", (*over, *indices)))
+        elif (core.is_Pow and core.exp.is_Rational) or isinstance(core, Magnitude):
             found += split(known, Fact(core.args[0], "=", over))
         else:
             found.append(Fact(core, "=", over))
     return found
 
 
-def squared(known: "Context", fact: Fact) -> Fact | None:
-    """From ‖u‖ = 1 or h ≤ √c, the same relation between the squares."""
+def squared(known: Knowledge, fact: Fact) -> Fact | None:
+    """From ‖u‖ = 1 or h ≤ √c, the same between the squares. The smaller side must be ≥ 0."""
     terms = terms_of(fact.term)
     roots = [p for term in terms for b, p in powers(term)[1].items() if not b.is_number]
     if len(terms) != 2 or fact.relation == "!=" or not any(p.q == 2 for p in roots):
@@ -64,13 +70,15 @@ def squared(known: "Context", fact: Fact) -> Fact | None:
     return None
 
 
-def unlogged(known: "Context", fact: Fact) -> Fact | None:
-    """From log p + c = 0, that p = exp(-c)."""
+def unlogged(known: Knowledge, fact: Fact) -> Fact | None:
+    """From log p + c = 0, that p = exp(-c). The factor of the logarithm must not be 0."""
     found = [
         (base, monomial)
         for monomial in terms_of(fact.term)
         for base, power in powers(monomial)[1].items()
-        if isinstance(base, sp.log) and power == 1 and _rank(base.args[0], fact.over) in (0, 1)
+        if isinstance(base, sp.log)
+        and power == 1
+        and _rank(base.args[0], fact.over) in (NUMBER, ENTRY)
     ]
     if fact.relation != "=" or len(found) != 1 or 0 in known.signs(found[0][1] / found[0][0]):
         return None
@@ -78,11 +86,11 @@ def unlogged(known: "Context", fact: Fact) -> Fact | None:
     return Fact(log.args[0] - sp.exp((monomial - fact.term) * log / monomial), "=", fact.over)
 
 
-def logged(known: "Context", fact: Fact) -> Fact | None:
-    """From exp(c) Z = 1, that c + log Z = 0."""
+def logged(known: Knowledge, fact: Fact) -> Fact | None:
+    """From exp(c) Z = 1, that c + log Z = 0. Both sides must be positive."""
     terms = sorted(terms_of(fact.term), key=lambda term: max(known.signs(term), default=0))
     curved = any(isinstance(base, sp.exp) for term in terms for base in powers(term)[1])
-    solved = any(_rank(term.as_coeff_Mul()[1], fact.over) in (0, 1) for term in terms)
+    solved = any(_rank(term.as_coeff_Mul()[1], fact.over) in (NUMBER, ENTRY) for term in terms)
     if (
         fact.relation == "="
         and curved
@@ -93,7 +101,7 @@ def logged(known: "Context", fact: Fact) -> Fact | None:
     return None
 
 
-def forms_of(known: "Context", fact: Fact) -> list[Fact]:
+def forms_of(known: Knowledge, fact: Fact) -> list[Fact]:
     """The fact, and what it says once denominators and factors of known sign are gone."""
     term, relation, over = fact.term, fact.relation, fact.over
     if term.is_Rational:
@@ -106,13 +114,13 @@ def forms_of(known: "Context", fact: Fact) -> list[Fact]:
     top, outside = cleared(term)
     found = [signs.power_signs(known.signs(base), power) for base, power in outside.items()]
     sign = signs.product_signs(found)
-    if outside and (sign in ({1}, {-1}) or relation == "=" and 0 not in sign):
+    if outside and (sign in ({1}, {-1}) or (relation == "=" and 0 not in sign)):
         forms.append(Fact(multiply([sp.Integer(max(sign, default=1)), top]), relation, over))
     return forms
 
 
-def rule_from(known: "Context", fact: Fact, term: Expr) -> Rule | None:
-    """Solve an equation for one of its bases, if one can be isolated safely."""
+def solved(known: Knowledge, fact: Fact, term: Expr) -> Equation | None:
+    """Solve an equation for a base that occurs in it once, with a factor that is not 0."""
     choices = []
     for monomial in terms_of(term):
         for base, power in powers(monomial)[1].items():
@@ -122,7 +130,8 @@ def rule_from(known: "Context", fact: Fact, term: Expr) -> Rule | None:
             factor, rest = monomial / base, term - monomial
             if any(match(base, p, fact.over) is not None for p in parts_of(sp.Tuple(factor, rest))):
                 continue
-            if factor.is_Rational or len(terms_of(term)) < 5 and 0 not in known.signs(factor):
+            is_short = len(terms_of(term)) <= MOST_TERMS_TO_DIVIDE
+            if factor.is_Rational or (is_short and 0 not in known.signs(factor)):
                 # Prefer what the author wrote alone on the left.
                 key = (not factor.is_Rational, base not in terms_of(fact.term), rank)
                 choices.append((key, order(base), (base, -rest / factor, fact.over)))
@@ -132,8 +141,13 @@ def rule_from(known: "Context", fact: Fact, term: Expr) -> Rule | None:
 def written_out(fact: Fact) -> list[Fact]:
     """One fact for each value of the indices whose ends are numbers."""
     listed = {v: values for v in fact.over if (values := values_of(v)) is not None}
-    if any(not symbols(v.low + v.high).isdisjoint(listed) for v in fact.over if v.is_integer):
+    if any(
+        not symbols(sp.Tuple(v.low, v.high)).isdisjoint(listed)
+        for v in fact.over
+        if v not in listed
+    ):
         return [fact]
+    effort.spend(math.prod(map(len, listed.values())))
     over = tuple(v for v in fact.over if v not in listed)
     points = (dict(zip(listed, point)) for point in product(*listed.values()))
     return [Fact(substitute(fact.term, point), fact.relation, over) for point in points]
@@ -144,16 +158,17 @@ def _rank(base: Expr, over: tuple[Variable, ...]) -> int | None:
     if isinstance(base, (Entry, Apply)):
         plain = all(arg in over or symbols(arg).isdisjoint(over) for arg in base.args)
         if plain and set(over) <= set(base.args):
-            return 1 - (int(sum(base.args[1])) if isinstance(base, Apply) else 0)
+            return ENTRY - (order_of(base) if isinstance(base, Apply) else 0)
     elif not over and not base.is_number:
         if base.is_Symbol:
-            return 3 if base.is_integer else 0
+            return WHOLE_NUMBER if base.is_integer else NUMBER
         if isinstance(base, (Binder, Magnitude, sp.log)):
-            return 2
+            return COMPOUND
     return None
 
 
 def match(pattern: Expr, base: Expr, over: tuple[Variable, ...]) -> dict[Variable, Expr] | None:
+    """The values of the letters that make the pattern the base, if there are any."""
     if not over:
         return {} if pattern == base else None
     if pattern.func is not base.func or len(pattern.args) != len(base.args):

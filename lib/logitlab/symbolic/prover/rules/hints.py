@@ -6,7 +6,9 @@ from itertools import combinations
 import sympy as sp
 from sympy import Expr
 
+from ...language.building import substitute
 from ...language.facts import ALLOWED, OPPOSITE, Fact, range_facts
+from ...language.subterms import live_parts, parts, variables_in
 from ...language.terms import (
     KINKS,
     Binary,
@@ -16,20 +18,19 @@ from ...language.terms import (
     Term,
     Total,
     Variable,
-    live_parts,
     name_of,
     order,
-    parts,
-    substitute,
     symbols,
     values_of,
-    variables_in,
 )
-from ..context import Context
+from .context import Context
+from .knowledge import Knowledge
 from .shapes import spread, under_binder
 
+MOST_MULTIPLIED = 6  # inequalities whose products are offered, two at a time
 
-def cases_for(known: Context, term: Expr) -> list[Fact] | None:
+
+def cases_for(known: Knowledge, term: Expr) -> list[Fact] | None:
     """Exhaustive cases that remove a kink, a delta, a binary unknown or a listed index."""
     for part in live_parts(term):
         if isinstance(part, (Magnitude, Cases, Delta)):
@@ -55,7 +56,7 @@ def open_condition(known: Context) -> Fact | None:
     return None
 
 
-def hints_for(known: Context, a: Expr, b: Expr) -> Iterator[Fact]:
+def hints_for(known: Knowledge, a: Expr, b: Expr) -> Iterator[Fact]:
     """Truths that the sides show as written, and that multiplying out would hide."""
     found = []
     for term in (a, b, *spread(a), *spread(b)):
@@ -76,7 +77,7 @@ def hints_for(known: Context, a: Expr, b: Expr) -> Iterator[Fact]:
             found += [Fact(whole - substitute(body, {index: v}), ">=") for v in within]
     plain = [f for f in known.facts if f.relation[0] == ">" and not f.over and f.term.is_Add]
     plain += [f for v in variables_in(both) if not v.is_integer for f in range_facts(v)]
-    near = [f for f in plain if not symbols(f.term).isdisjoint(symbols(both))][:6]
+    near = [f for f in plain if not symbols(f.term).isdisjoint(symbols(both))][:MOST_MULTIPLIED]
     for f, g in combinations(near, 2):
         found.append(Fact(f.term * g.term, ">" if f.relation == g.relation == ">" else ">="))
     for fact in found:

@@ -5,19 +5,22 @@ and summed over i. Matching only suggests an instance: each is true by its own c
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice, product
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...errors import Undecided
+from ...language.building import substitute
+from ...language.calculus import domain
 from ...language.facts import Fact
+from ...language.subterms import holds_any, is_closed, parts, variables_in
 from ...language.terms import (
     ONE,
     ZERO,
     Apply,
+    Cases,
     Delta,
     Entry,
     Integral,
@@ -26,28 +29,23 @@ from ...language.terms import (
     Unsettled,
     Variable,
     height,
-    is_closed,
-    is_infinite,
-    parts,
-    substitute,
     symbols,
-    variables_in,
 )
 from .algebra import monomial_of, powers, terms_of
-
-if TYPE_CHECKING:
-    from ..context import Context
+from .knowledge import Knowledge
 
 Bound = dict[Variable, type[Expr]]
+HIGHEST_OPENED_POWER, MOST_MAPPINGS = 3, 64
 
 
-@lru_cache(maxsize=10_000)
+@effort.remembered
 def _flatten(monomial: Expr, role: str) -> tuple[Bound, Expr]:
     """Open the sums and integrals that are factors. Each role gets variables of its own."""
     bound: Bound = {}
     pieces = []
     for base, power in powers(monomial)[1].items():
-        if isinstance(base, (Total, Integral, Unsettled)) and power.is_Integer and 0 < power < 4:
+        is_low = power.is_Integer and 0 < power <= HIGHEST_OPENED_POWER
+        if is_low and isinstance(base, (Total, Integral, Unsettled)):
             for _ in range(power):
                 letters, body = base.opened()
                 bound.update(dict.fromkeys(letters, base.func))
@@ -57,7 +55,7 @@ def _flatten(monomial: Expr, role: str) -> tuple[Bound, Expr]:
     return bound, sp.Mul(*pieces)
 
 
-@lru_cache(maxsize=10_000)
+@effort.remembered
 def _slots(term: Expr) -> dict[tuple[object, int], list[Expr]]:
     """What stands in each position of each array and function."""
     found: dict[tuple[object, int], list[Expr]] = {}
@@ -70,12 +68,12 @@ def _slots(term: Expr) -> dict[tuple[object, int], list[Expr]]:
     return found
 
 
-@lru_cache(maxsize=10_000)
+@effort.remembered
 def _names(term: Expr) -> frozenset[Expr]:
     return frozenset(s for s in symbols(term) if not isinstance(s, Variable) and not height(s))
 
 
-def instances_at(known: "Context", monomial: Expr, deep: bool, equations: bool) -> list[Fact]:
+def instances_at(known: Knowledge, monomial: Expr, deep: bool, equations: bool) -> list[Fact]:
     facts = [fact for fact in known.facts if fact.relation == "=" or not equations]
     if equations:
         return [new for fact in facts for new in multiples(known, fact, monomial, deep)]
@@ -85,7 +83,7 @@ def instances_at(known: "Context", monomial: Expr, deep: bool, equations: bool) 
     return known.instances[monomial, deep]
 
 
-def multiples(known: "Context", fact: Fact, monomial: Expr, deep: bool) -> Iterator[Fact]:
+def multiples(known: Knowledge, fact: Fact, monomial: Expr, deep: bool) -> Iterator[Fact]:
     """Instances of the fact; if deep, also their multiples, sums and integrals."""
     pieces = [term.as_coeff_Mul()[1] for term in terms_of(fact.term)]
     if not fact.over and monomial in pieces:
@@ -94,7 +92,7 @@ def multiples(known: "Context", fact: Fact, monomial: Expr, deep: bool) -> Itera
     if not (deep or fact.over):
         return
     bound, body = _flatten(monomial, "goal") if deep else ({}, monomial)
-    known.budget.spend(1)
+    effort.spend(len(pieces) / 8)
     for piece in pieces:
         if piece is ONE or piece.is_number or not set(fact.over) <= symbols(piece):
             continue
@@ -109,6 +107,9 @@ def multiples(known: "Context", fact: Fact, monomial: Expr, deep: bool) -> Itera
             ):
                 continue
             try:
+                in_cases = holds_any(body, Cases)  # where a matched argument may have no value
+                if in_cases and not all(map(known.shows, domain(sp.Tuple(*chosen.values())))):
+                    continue
                 factor = _quotient(known, body, substitute(pattern, mapping), deep)
                 if factor is None or not used.isdisjoint(symbols(factor)):
                     continue
@@ -135,10 +136,10 @@ def _mappings(
             ends = (letter.low, letter.high)
             found = [c for c in found if bound.get(c) is own[letter] and (c.low, c.high) == ends]
         choices.append(list(dict.fromkeys(found)))
-    return (dict(zip((*over, *own), point)) for point in islice(product(*choices), 64))
+    return (dict(zip((*over, *own), point)) for point in islice(product(*choices), MOST_MAPPINGS))
 
 
-def _quotient(known: "Context", body: Expr, piece: Expr, deep: bool) -> Expr | None:
+def _quotient(known: Knowledge, body: Expr, piece: Expr, deep: bool) -> Expr | None:
     """body / piece, if they share a base and nothing that may vanish is divided by."""
     if not deep:
         return ONE if piece.as_coeff_Mul()[1] == body else None
@@ -156,8 +157,11 @@ def _quotient(known: "Context", body: Expr, piece: Expr, deep: bool) -> Expr | N
     return monomial_of(left)
 
 
-def _multiple(known: "Context", fact: Fact, factor: Expr, outer: Bound) -> Fact | None:
-    """The fact times the factor, summed or integrated over the outer letters."""
+def _multiple(known: Knowledge, fact: Fact, factor: Expr, outer: Bound) -> Fact | None:
+    """The fact times the factor, summed or integrated over the outer letters.
+
+    An inequality needs a factor of one sign, and stays strict only over ranges that are not empty.
+    """
     touched = set(variables_in(fact.term))
     for letter, kind in outer.items():
         if letter not in touched:
@@ -169,8 +173,7 @@ def _multiple(known: "Context", fact: Fact, factor: Expr, outer: Bound) -> Fact 
         signs = known.signs(factor)
         if {-1, 1} <= signs or Unsettled in outer.values():
             return None
-        finite = [v for v in summed if not (is_infinite(v.low) or is_infinite(v.high))]
-        if 0 in signs or any(0 in known.signs(v.high - v.low + int(v.closed)) for v in finite):
+        if 0 in signs or not all(map(known.is_filled, summed)):
             relation = ">="
         term = -term if -1 in signs else term
     for letter in summed:

@@ -5,13 +5,15 @@ integration extends to a linear map on all of them, and only convergent ones are
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...errors import Undecided
+from ...language.building import substitute
 from ...language.calculus import derivative
+from ...language.subterms import is_closed, live_parts, parts
 from ...language.terms import (
     ONE,
     ZERO,
@@ -21,35 +23,33 @@ from ...language.terms import (
     Total,
     Unsettled,
     Variable,
-    is_closed,
     is_infinite,
-    parts,
-    substitute,
     symbols,
     variable,
 )
 from . import limits, sums
 from .algebra import is_zero, monomial_of, multiply, powers, proper, terms_of
+from .knowledge import Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
+HIGHEST_MOMENT = 20
 
 
-def normal_integral(known: "Context", term: Expr) -> Expr:
+def normal_integral(known: Knowledge, term: Expr) -> Expr:
     (x,), body = sums.with_normal_ends(known, term)
     if term.func is Unsettled and _continuous(known, x, body):
         return ZERO
     body = known.normal(body)
-    for kink in parts(body, Magnitude, Cases):
+    sums.require_values(known, x, body)
+    for kink in (part for part in live_parts(body) if isinstance(part, (Magnitude, Cases))):
         if (point := _crossing(known, x, kink.args[0])) is not None:
             halves = (variable(x.low, point), variable(point, x.high))
             return sp.Add(*(known.normal(term.over([u], body.xreplace({x: u}))) for u in halves))
     return _integrate(known, term.func, x, body)
 
 
-def _crossing(known: "Context", x: Variable, test: Expr) -> Expr | None:
+def _crossing(known: Knowledge, x: Variable, test: Expr) -> Expr | None:
     """Where a linear function changes sign, if that is known to be inside the range."""
-    if x not in symbols(test) or not is_closed(test) or not (line := _polynomial(test, x, 1)):
+    if x not in symbols(test) or not (line := _polynomial(test, x, 1)):
         return None
     if 0 in known.signs(line[1]):
         return None
@@ -58,13 +58,12 @@ def _crossing(known: "Context", x: Variable, test: Expr) -> Expr | None:
     return point if point not in (x.low, x.high) and known.within(closed, point) else None
 
 
-def _integrate(known: "Context", kind: type[Expr], x: Variable, body: Expr) -> Expr:
+def _integrate(known: Knowledge, kind: type[Expr], x: Variable, body: Expr) -> Expr:
     done, left = [], []
     for term in terms_of(body):
         coefficient, found = powers(term)
         inside = {base: power for base, power in found.items() if x in symbols(base)}
         outside = {base: power for base, power in found.items() if base not in inside}
-        sums.require_terms(known, [x], outside)
         constant = coefficient * monomial_of(outside)
         nested = next((b for b, p in inside.items() if isinstance(b, Total) and p >= 1), None)
         if nested is not None:
@@ -86,7 +85,8 @@ def _integrate(known: "Context", kind: type[Expr], x: Variable, body: Expr) -> E
     return proper(sp.Add(*done))
 
 
-def _continuous(known: "Context", x: Variable, body: Expr) -> bool:
+def _continuous(known: Knowledge, x: Variable, body: Expr) -> bool:
+    """Whether the range is finite and the body is continuous on it, ends included."""
     if is_infinite(x.low) or is_infinite(x.high):
         return False
     point = variable(x.low, x.high, closed=True)
@@ -109,20 +109,27 @@ def _bell(monomial: Expr, x: Variable) -> tuple[int, Expr, Expr] | None:
     """n, b and a, if the monomial is x^n exp(b x + a x²) times a constant."""
     found = {base: p for base, p in powers(monomial)[1].items() if x in symbols(base)}
     n = found.pop(x, ZERO)
-    if not (n.is_Integer and 0 <= n <= 20 and all(isinstance(base, sp.exp) for base in found)):
+    if not (
+        n.is_Integer
+        and 0 <= n <= HIGHEST_MOMENT
+        and all(isinstance(base, sp.exp) for base in found)
+    ):
         return None
     exponent = _polynomial(sp.Add(*(base.args[0] * p for base, p in found.items())), x, 2)
     return (int(n), exponent[1], exponent[2]) if exponent else None
 
 
-def _decays(known: "Context", x: Variable, b: Expr, a: Expr) -> bool:
+def _decays(known: Knowledge, x: Variable, b: Expr, a: Expr) -> bool:
     """Whether exp(b x + a x²) dies away at each infinite end."""
     slopes = [a if a != 0 else b * sp.sign(end) for end in (x.low, x.high) if is_infinite(end)]
     return all(known.signs(slope) <= {-1} for slope in slopes)
 
 
-def _standard(known: "Context", x: Variable, monomial: Expr) -> Expr | None:
-    """The moments of a constant, an exponential or a Gaussian, by parts."""
+def _standard(known: Knowledge, x: Variable, monomial: Expr) -> Expr | None:
+    """The moments of a constant, an exponential or a Gaussian, by parts.
+
+    It must decay at each infinite end, and a Gaussian's finite end must be its centre.
+    """
     if not (shape := _bell(monomial, x)) or not _decays(known, x, *shape[1:]):
         return None
     n, b, a = shape
@@ -141,7 +148,7 @@ def _standard(known: "Context", x: Variable, monomial: Expr) -> Expr | None:
             moment = (boundary(power) - power * moment) / b
         return moment
     finite = [end for end in (x.low, x.high) if not is_infinite(end)]
-    if len(finite) == 2 or finite and not is_zero(known.normal(b + 2 * a * finite[0])):
+    if len(finite) == 2 or (finite and not is_zero(known.normal(b + 2 * a * finite[0]))):
         return None
     before, moment = ZERO, sp.sqrt(sp.pi / -a) * sp.exp(-(b**2) / (4 * a)) / (1 + len(finite))
     for power in range(n):
@@ -150,7 +157,7 @@ def _standard(known: "Context", x: Variable, monomial: Expr) -> Expr | None:
 
 
 def _by_antiderivative(
-    known: "Context", x: Variable, pieces: list[tuple[Expr, Expr]]
+    known: Knowledge, x: Variable, pieces: list[tuple[Expr, Expr]]
 ) -> Expr | None:
     """SymPy proposes an antiderivative; we check it, its smoothness and its limits."""
     body = sp.Add(*(constant * inside for constant, inside in pieces))
@@ -158,11 +165,9 @@ def _by_antiderivative(
     masks[x] = u = sp.Dummy(real=True)
     if not body.is_rational_function(x) and body.has(sp.exp) and body.has(sp.log):
         return None
-    try:
-        proposal = sp.integrate(
-            body.xreplace(masks), u, conds="none", meijerg=False, heurisch=False, manual=False
-        )
-    except (NotImplementedError, sp.PolynomialError):
+    quick = {"conds": "none", "meijerg": False, "heurisch": False, "manual": False}
+    proposal = effort.ask_sympy(lambda: sp.integrate(body.xreplace(masks), u, **quick))
+    if proposal is None:
         return None
     proposal = proposal.replace(sp.log, lambda inner: sp.log(Magnitude(inner)))
     proposal = substitute(proposal, {mask: part for part, mask in masks.items()})
@@ -174,7 +179,7 @@ def _by_antiderivative(
         proposal = known.normal(proposal)
         if not is_zero(known.normal(derivative(proposal, x) - body)):
             return None
-        if not any(map(is_infinite, (x.low, x.high))) and not known.signs(x.high - x.low) <= {1}:
+        if not known.is_filled(x):
             return None
         ends = [limits.towards(known, proposal, x, *end) for end in ((x.high, -1), (x.low, 1))]
         return None if any(map(is_infinite, ends)) else known.normal(ends[0] - ends[1])
@@ -182,7 +187,7 @@ def _by_antiderivative(
         return None
 
 
-def differentiable(known: "Context", integral: Expr, rest: Mapping[Expr, Expr]) -> bool:
+def differentiable(known: Knowledge, integral: Expr, rest: Mapping[Expr, Expr]) -> bool:
     """Whether Leibniz's rule holds for nudges near the values in `rest`.
 
     It does for a smooth integrand on a closed interval, and under a decaying exponential.

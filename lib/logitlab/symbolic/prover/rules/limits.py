@@ -4,14 +4,18 @@ The limit laws are applied with the signs that the hypotheses give. SymPy's own 
 parameters to be generic, so it sees only indeterminate forms that have none.
 """
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...errors import Undecided
+from ...language.analysis import approach
+from ...language.building import exponential_of, power_of, substitute
 from ...language.calculus import derivative, regularity
-from ...language.facts import ALLOWED, ANY, Signs
+from ...language.facts import ALLOWED, ANY, POSITIVE, Signs
+from ...language.subterms import holds_any, parts_of
 from ...language.terms import (
     KINKS,
     ZERO,
@@ -21,35 +25,27 @@ from ...language.terms import (
     Term,
     Total,
     Variable,
-    holds_any,
     is_infinite,
-    parts_of,
-    substitute,
     symbols,
     variable,
 )
 from .algebra import factorise, monomial_of, terms_of
+from .knowledge import Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
-
-
-def approach(point: Expr, side: int, w: Variable) -> Expr:
-    """A path that tends to the point, from above if the side is 1, as w grows."""
-    return w * sp.sign(point) if is_infinite(point) else point + side / w
+MOST_RETRIES = 4  # uses of l'Hôpital's rule, one after another
 
 
-def towards(known: "Context", term: Expr, x: Expr, point: Expr, side: int) -> Expr:
+def towards(known: Knowledge, term: Expr, x: Expr, point: Expr, side: int) -> Expr:
     w = variable(ZERO)
     return limit(known, substitute(term, {x: approach(point, side, w)}), w)
 
 
-def value_of(known: "Context", term: Expr) -> Expr:
+def value_of(known: Knowledge, term: Expr) -> Expr:
     (w,), body = term.opened()
     return limit(known, body, w)
 
 
-def limit(known: "Context", term: Expr, w: Variable, patience: int = 4) -> Expr:
+def limit(known: Knowledge, term: Expr, w: Variable, patience: int = MOST_RETRIES) -> Expr:
     """A finite term or ±∞. Raises Undecided if the limit is not shown to exist."""
     if (value := _by_laws(known, term, w, patience)) is not None:
         return value
@@ -65,7 +61,7 @@ def limit(known: "Context", term: Expr, w: Variable, patience: int = 4) -> Expr:
     raise Undecided("a limit could not be found")
 
 
-def eventual_signs(known: "Context", term: Expr, w: Variable) -> Signs:
+def eventual_signs(known: Knowledge, term: Expr, w: Variable) -> Signs:
     """The signs that the term may take for all large enough w."""
     signs = known.signs(term)
     if len(signs) == 1 or w not in symbols(term):
@@ -86,11 +82,13 @@ def eventual_signs(known: "Context", term: Expr, w: Variable) -> Signs:
     return signs & (ANY if 0 in found else found)
 
 
-def _signs(known: "Context", value: Expr) -> Signs:
+def _signs(known: Knowledge, value: Expr) -> Signs:
     return frozenset({int(sp.sign(value))}) if is_infinite(value) else known.signs(value)
 
 
-def _by_laws(known: "Context", term: Expr, w: Variable, patience: int) -> Expr | None:
+def _by_laws(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:
+    """The limit from those of the parts, or None for an indeterminate form."""
+    effort.spend(1)
     if w not in symbols(term):
         return term
     if term == w:
@@ -123,34 +121,40 @@ def _by_laws(known: "Context", term: Expr, w: Variable, patience: int) -> Expr |
         signs = known.signs(values[0])
         return sp.log(values[0]) if signs <= {1} else -sp.oo if signs == {0} else None
     if not infinite:
-        known.smoothness.note(term, smooth=False)
-        return term.func(*values)
+        known.smoothness.note(term)
+        return exponential_of(*values) if term.func is sp.exp else term.func(*values)
     if term.is_Add:
         return infinite[0] if len(set(infinite)) == 1 else None
     if term.is_Mul:
         signs_of = [_signs(known, value) for value in values]
         if all(signs in ({1}, {-1}) for signs in signs_of):
             return sp.oo * sp.Mul(*(min(signs) for signs in signs_of))
-    if isinstance(term, sp.exp) or isinstance(term, sp.log) and infinite[0] > 0:
+    if isinstance(term, sp.exp) or (isinstance(term, sp.log) and infinite[0] > 0):
         return term.func(infinite[0])
     return None
 
 
-def _power(known: "Context", term: Expr, w: Variable, base: Expr, power: Expr) -> Expr | None:
+def _power(known: Knowledge, term: Expr, w: Variable, base: Expr, power: Expr) -> Expr | None:
+    """A power with a symbol in it is an exponential only if the base is positive in the end."""
     if not term.exp.is_Rational:
+        if not eventual_signs(known, term.base, w) <= POSITIVE:
+            return None
         return _by_laws(known, sp.exp(term.exp * sp.log(term.base), evaluate=False), w, 0)
     if is_infinite(base):
         return base**power if base > 0 or power.is_Integer else None
     signs = known.signs(base)
     if power > 0 or 0 not in signs:
-        return base**power
+        return power_of(base, power)
     if signs == {0} and (side := eventual_signs(known, term.base, w)) in ({1}, {-1}):
         return sp.oo * (min(side) if power.is_odd else 1)
     return None
 
 
-def _by_sympy(known: "Context", term: Expr, w: Variable, patience: int) -> Expr | None:
-    """Gruntz's algorithm, once constant factors are set aside and w is rescaled."""
+def _by_sympy(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:
+    """Gruntz's algorithm, once constant factors are set aside and w is rescaled.
+
+    What it sees holds no parameter, kink or wave, and each scale has a known sign.
+    """
     constant, moving = term.as_independent(w, as_Add=False) if term.is_Mul else (sp.S.One, term)
     products = [part for part in parts_of(moving) if part.is_Mul and w in part.args]
     scales = [sp.S.One, *(part / w for part in products if w not in symbols(part / w))]
@@ -161,11 +165,9 @@ def _by_sympy(known: "Context", term: Expr, w: Variable, patience: int) -> Expr 
         outer, plain = substitute(moving, {w: u / (scale * min(signs))}).as_independent(
             u, as_Add=False
         )
-        if symbols(plain) != {u} or holds_any(plain, Term, sp.sin, sp.cos):
+        if symbols(plain) != {u} or holds_any(plain, Term, sp.Abs, sp.sin, sp.cos):
             continue
-        try:
-            value = sp.gruntz(plain, u, sp.oo)
-        except (NotImplementedError, ValueError, sp.PoleError):
+        if (value := effort.ask_sympy(partial(sp.gruntz, plain, u, sp.oo))) is None:
             return None
         if not is_infinite(value):
             return constant * outer * value if value.is_real else None
@@ -174,7 +176,8 @@ def _by_sympy(known: "Context", term: Expr, w: Variable, patience: int) -> Expr 
     return None
 
 
-def _by_lhopital(known: "Context", term: Expr, w: Variable, patience: int) -> Expr | None:
+def _by_lhopital(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:
+    """Top and bottom must tend to 0 and be smooth in the end, and the bottom's slope not be 0."""
     coefficient, factors = factorise(known.normal(term))
     top, bottom = coefficient, sp.S.One
     for base, power in factors.items():
@@ -193,5 +196,5 @@ def _by_lhopital(known: "Context", term: Expr, w: Variable, patience: int) -> Ex
     if 0 in eventual_signs(known, slope, w):
         return None
     ratio = sp.Add(*(part / slope for part in terms_of(derivative(top, w))))
-    known.smoothness.note(ratio, smooth=False)
+    known.smoothness.note(sp.Tuple(slope, derivative(top, w)))
     return limit(known, known.normal(ratio), w, patience - 1)

@@ -2,32 +2,34 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...language.facts import ANY, OPPOSITE, Fact, Signs, range_facts
-from ...language.terms import ONE, Binary, Delta, Magnitude, Variable, name_of, variables_in
+from ...language.subterms import variables_in
+from ...language.terms import ONE, Binary, Delta, Magnitude, Variable, name_of
 from .algebra import primitive, terms_of
 from .instances import instances_at, multiples
 from .intervals import bounds
+from .knowledge import Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
-
-Row = tuple[dict[Expr, Fraction], str]
+Constraint = tuple[dict[Expr, Fraction], str]
 MOST_FACTS, MOST_ROWS = 160, 600
+ROUNDS_FOR_A_SIGN, ROUNDS_FOR_A_PROOF = 4, 3  # of gathering facts
 
 
-@lru_cache(maxsize=20_000)
+@effort.remembered
 def _coefficients(polynomial: Expr) -> dict[Expr, Fraction]:
     split = (term.as_coeff_Mul() for term in terms_of(polynomial))
     return {monomial: Fraction(c.p, c.q) for c, monomial in split}
 
 
-def _combine(first: Row, a: Fraction, second: Row, b: Fraction, relation: str) -> Row:
+def _combine(
+    first: Constraint, a: Fraction, second: Constraint, b: Fraction, relation: str
+) -> Constraint:
+    effort.spend((len(first[0]) + len(second[0])) / 6)
     total = {key: a * value for key, value in first[0].items()}
     for key, value in second[0].items():
         total[key] = total.get(key, Fraction(0)) + b * value
@@ -39,6 +41,7 @@ def infeasible(facts: Iterable[Fact]) -> bool:
     upright = (fact.upright() for fact in facts if fact.relation != "!=")
     rows = [(_coefficients(fact.term), fact.relation) for fact in upright]
     while True:
+        effort.spend(len(rows) / 6)
         open_rows = []
         for row in rows:
             if any(key is not ONE for key in row[0]):
@@ -52,7 +55,7 @@ def infeasible(facts: Iterable[Fact]) -> bool:
         rows = _eliminate(open_rows)
 
 
-def _eliminate(rows: list[Row]) -> list[Row]:
+def _eliminate(rows: list[Constraint]) -> list[Constraint]:
     if pivot := next((row for row in rows if row[1] == "="), None):
         key = next(key for key in pivot[0] if key is not ONE)
         return [
@@ -62,7 +65,7 @@ def _eliminate(rows: list[Row]) -> list[Row]:
             for row in rows
             if row is not pivot
         ]
-    sides: dict[Expr, tuple[list[Row], list[Row]]] = {}
+    sides: dict[Expr, tuple[list[Constraint], list[Constraint]]] = {}
     for row in rows:
         for key, value in row[0].items():
             if key is not ONE:
@@ -81,7 +84,7 @@ def _eliminate(rows: list[Row]) -> list[Row]:
     return list({(frozenset(row[0].items()), row[1]): row for row in kept}.values())
 
 
-def _background(known: "Context", monomial: Expr) -> list[Fact]:
+def _background(known: Knowledge, monomial: Expr) -> list[Fact]:
     """What is true of a monomial whatever the hypotheses: its sign and its bounds."""
     if monomial.is_number:
         low, high = bounds(monomial)
@@ -106,7 +109,7 @@ class Gathering:
     """The facts that bear on a term, found outwards from its monomials one round at a time."""
 
     def __init__(
-        self, known: "Context", start: Sequence[Fact], deep: bool, equations: bool = False
+        self, known: Knowledge, start: Sequence[Fact], deep: bool, equations: bool = False
     ) -> None:
         self.known, self.deep, self.equations = known, deep, equations
         self.facts: dict[Fact, None] = {}
@@ -141,15 +144,14 @@ class Gathering:
         return len(self.facts) > before
 
     def excludes(self, term: Expr, relation: str) -> bool:
-        self.known.budget.spend(len(self.facts))
         return infeasible([*self.facts, Fact(term, relation)])
 
 
-def signs(known: "Context", term: Expr) -> Signs:
+def signs(known: Knowledge, term: Expr) -> Signs:
     """The signs left open by sums of instances of the facts, with numbers for multipliers."""
     gathering = Gathering(known, [], deep=False)
     gathering.reach(term)
-    for _ in range(4):
+    for _ in range(ROUNDS_FOR_A_SIGN):
         if not gathering.grow():
             break
     if not gathering.facts:
@@ -160,11 +162,11 @@ def signs(known: "Context", term: Expr) -> Signs:
     return frozenset(found - {0} if primitive(term)[1] in unequal else found)
 
 
-def contradictory(known: "Context", facts: Sequence[Fact]) -> bool:
+def contradictory(known: Knowledge, facts: Sequence[Fact]) -> bool:
     return infeasible(Gathering(known, facts, deep=False).facts)
 
 
-def follows(known: "Context", term: Expr, relation: str, hints: Sequence[Fact]) -> bool:
+def follows(known: Knowledge, term: Expr, relation: str, hints: Sequence[Fact]) -> bool:
     """Whether `term relation 0` is a sum of facts, each multiplied by a monomial and summed or
     integrated over any of its letters."""
     gathering = Gathering(known, [], deep=True, equations=relation == "=")
@@ -174,7 +176,7 @@ def follows(known: "Context", term: Expr, relation: str, hints: Sequence[Fact]) 
         gathering.extra = [Fact(known.normal(f.term), f.relation) for f in ranges]
         gathering.add(hints)
     denials = ["<", ">"] if relation == "=" else [OPPOSITE[relation]]
-    for attempt in range(3):
+    for attempt in range(ROUNDS_FOR_A_PROOF):
         if not gathering.grow() and attempt:
             break
         if all(gathering.excludes(term, denial) for denial in denials):

@@ -4,12 +4,11 @@ Every rule keeps the value of a term wherever the term is defined and the contex
 That it is defined is shown beforehand, from the text as the author wrote it.
 """
 
-from typing import TYPE_CHECKING
-
 import sympy as sp
 from sympy import Expr
 
 from ...errors import Undecided
+from ...language.building import exponential_of, power_of
 from ...language.terms import (
     KINKS,
     ONE,
@@ -41,12 +40,14 @@ from .algebra import (
     terms_of,
     tidy,
 )
+from .knowledge import Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
+HIGHEST_EXPANDED_POWER = 200
+LARGEST_MULTIPLE = 8  # of an angle, that is taken apart
+LARGEST_TRIAL_PRIME = 10_000
 
 
-def normalise(known: "Context", term: Expr) -> Expr:
+def normalise(known: Knowledge, term: Expr) -> Expr:
     normal, args = known.normal, term.args
     if term.is_Rational or term is sp.pi or term is sp.E:
         return term
@@ -92,27 +93,30 @@ def normalise(known: "Context", term: Expr) -> Expr:
     raise Undecided(f"{type(term).__name__} is not a finite real number that has a normal form")
 
 
-def _power(known: "Context", base: Expr, power: Expr) -> Expr:
+def _power(known: Knowledge, base: Expr, power: Expr) -> Expr:
+    """A power with a symbol in it is an exponential only if the base is shown to be positive."""
     if not power.is_Rational:
         if known.signs(base) <= {1}:
             return _exponential(known, multiply([power, _logarithm(known, base)]))
         return base**power
     if power.is_Integer and power >= 0:
-        if power > 200 and base.is_Add:
-            raise Undecided("the power is too large to multiply out")
-        return proper(multiply([base] * int(power)) if base.is_Add else tidy(base**power))
+        if power > HIGHEST_EXPANDED_POWER and base.is_Add:
+            raise Undecided(
+                f"a sum is multiplied out to the power {HIGHEST_EXPANDED_POWER} at most"
+            )
+        return proper(multiply([base] * int(power)) if base.is_Add else tidy(power_of(base, power)))
     coefficient, factors = factorise(base)
     if coefficient == 0 and power < 0:
         raise Undecided("a denominator is zero")
     if power.is_Integer:
         pieces = [raised(factor, count * power) for factor, count in factors.items()]
-        return proper(multiply([coefficient**power, *map(tidy, pieces)]))
+        return proper(multiply([power_of(coefficient, power), *map(tidy, pieces)]))
     # A root is taken only of what is not negative, so each factor may be replaced by its size.
     pieces = [_size(known, factor, count, power) for factor, count in factors.items()]
-    return proper(multiply([abs(coefficient) ** power, *pieces]))
+    return proper(multiply([power_of(abs(coefficient), power), *pieces]))
 
 
-def _size(known: "Context", factor: Expr, count: Expr, power: Expr) -> Expr:
+def _size(known: Knowledge, factor: Expr, count: Expr, power: Expr) -> Expr:
     """|factor| to the power count * power."""
     power *= count
     signs = known.signs(factor) if count.is_Integer else {0, 1}
@@ -129,7 +133,7 @@ def _size(known: "Context", factor: Expr, count: Expr, power: Expr) -> Expr:
     return tidy(size**power)
 
 
-def _magnitude(known: "Context", inner: Expr) -> Expr:
+def _magnitude(known: Knowledge, inner: Expr) -> Expr:
     signs = known.signs(inner)
     if signs <= {0, 1} or signs <= {-1, 0}:
         return known.normal(inner if signs <= {0, 1} else -inner)
@@ -138,18 +142,18 @@ def _magnitude(known: "Context", inner: Expr) -> Expr:
     return proper(multiply([abs(coefficient), *sizes]))
 
 
-def _exponential(known: "Context", exponent: Expr) -> Expr:
+def _exponential(known: Knowledge, exponent: Expr) -> Expr:
     pieces = []
     for term in terms_of(exponent):
         coefficient, rest = term.as_coeff_Mul()
         if isinstance(rest, sp.log):
             pieces.append(_power(known, rest.args[0], coefficient))
         else:
-            pieces.append(sp.exp(term))
+            pieces.append(exponential_of(term))
     return proper(multiply(pieces))
 
 
-def _logarithm(known: "Context", inner: Expr) -> Expr:
+def _logarithm(known: Knowledge, inner: Expr) -> Expr:
     """The argument is positive, so it is the product of the sizes of its factors."""
     coefficient, factors = factorise(inner)
     if coefficient == 0:
@@ -168,7 +172,7 @@ def _logarithm(known: "Context", inner: Expr) -> Expr:
 
 
 def _log_of_number(number: Expr) -> Expr:
-    primes = sp.factorrat(number, limit=10_000)
+    primes = sp.factorrat(number, limit=LARGEST_TRIAL_PRIME, use_rho=False, use_pm1=False)
     return sp.Add(*(count * sp.log(prime) for prime, count in primes.items()))
 
 
@@ -176,7 +180,7 @@ def _wave(kind: type, angle: Expr) -> Expr:
     """Sines and cosines of sums and whole multiples, in terms of those of single terms."""
     first = angle.args[0] if angle.is_Add else angle
     count = powers(first)[0]
-    if count.is_Integer and 1 < abs(count) <= 8:
+    if count.is_Integer and 1 < abs(count) <= LARGEST_MULTIPLE:
         first = sp.sign(count) * primitive(first)[1]
     if first == angle:
         return kind(angle)

@@ -3,14 +3,9 @@
 import sympy as sp
 from sympy import Expr
 
-from ...language.terms import (
-    ZERO,
-    Integral,
-    Total,
-    Variable,
-    parts_of,
-    substitute,
-)
+from ...language.building import substitute
+from ...language.subterms import parts_of
+from ...language.terms import ZERO, Integral, Total, Variable
 
 
 def ends_of(binder: Expr) -> tuple[tuple[Expr, Expr], ...]:

@@ -1,33 +1,20 @@
 """The signs that a term can take, as a subset of {-1, 0, 1}."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
 from ...errors import Undecided
-from ...language.facts import ANY, Signs
-from ...language.terms import (
-    KINKS,
-    Cases,
-    Delta,
-    Integral,
-    Maximum,
-    Product,
-    Total,
-    holds_any,
-    is_infinite,
-    name_of,
-)
+from ...language.facts import ANY, NEGATIVE, NOT_NEGATIVE, POSITIVE, Signs
+from ...language.subterms import holds_any
+from ...language.terms import KINKS, Cases, Delta, Integral, Maximum, Product, Total, name_of
 from . import linear, univariate
 from .algebra import factorise, is_exponential, powers, terms_of
 from .intervals import bounds
+from .knowledge import Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
-
-POSITIVE, NOT_NEGATIVE = frozenset({1}), frozenset({0, 1})
+LARGEST_POWER, MOST_OTHER_TERMS = 4, 2  # in a sum of logarithms that is exponentiated
 
 
 def product_signs(factors: Iterable[Signs]) -> Signs:
@@ -53,7 +40,7 @@ def power_signs(base: Signs, power: Expr) -> Signs:
     return signs - {0} if power < 0 and signs != {0} else signs
 
 
-def by_shape(known: "Context", term: Expr) -> Signs:
+def by_shape(known: Knowledge, term: Expr) -> Signs:
     """What the outermost operation and the signs of its parts tell."""
     args = term.args
     if (name := name_of(term)) is not None:
@@ -77,16 +64,14 @@ def by_shape(known: "Context", term: Expr) -> Signs:
     if isinstance(term, (Total, Product, Integral)):
         letters, body = term.opened()
         signs = known.signs(body)
-        finite = [v for v in letters if not (is_infinite(v.low) or is_infinite(v.high))]
-        filled = all(known.signs(v.high - v.low + int(term.whole)) <= {1} for v in finite)
         if isinstance(term, Product):
             return signs | {1} | ({-1} & signs)
         if signs <= {0, 1} or signs <= {-1, 0}:
-            return signs if filled else signs | {0}
+            return signs if all(map(known.is_filled, letters)) else signs | {0}
     return ANY
 
 
-def by_algebra(known: "Context", term: Expr) -> Signs:
+def by_algebra(known: Knowledge, term: Expr) -> Signs:
     """What the normal form, its factors and the facts tell."""
     try:
         normal = known.normal(term)
@@ -96,7 +81,7 @@ def by_algebra(known: "Context", term: Expr) -> Signs:
         return known.signs(normal)
     if term.is_number:
         low, high = bounds(term)
-        return POSITIVE if low > 0 else frozenset({-1}) if high < 0 else ANY
+        return POSITIVE if low > 0 else NEGATIVE if high < 0 else ANY
     found = by_shape(known, term)
     if term.is_Add:
         coefficient, factors = factorise(term)
@@ -111,16 +96,16 @@ def by_algebra(known: "Context", term: Expr) -> Signs:
     return found
 
 
-def _by_monotony(known: "Context", term: Expr) -> Signs:
+def _by_monotony(known: Knowledge, term: Expr) -> Signs:
     """Compare two exponentials by their exponents, two logarithms by their arguments, and a root
     with a positive number by their squares."""
     terms = terms_of(term)
     if len(terms) < 2 or holds_any(term, Cases):
         return ANY
     logs = [t for t in terms if isinstance(t.as_coeff_Mul()[1], sp.log)]
-    if logs and all(powers(t)[0].is_Integer and abs(powers(t)[0]) < 5 for t in logs):
+    if logs and all(powers(t)[0].is_Integer and abs(powers(t)[0]) <= LARGEST_POWER for t in logs):
         rest = term - sp.Add(*logs)
-        if not holds_any(rest, sp.exp, sp.log) and len(terms_of(rest)) < 3:
+        if not holds_any(rest, sp.exp, sp.log) and len(terms_of(rest)) <= MOST_OTHER_TERMS:
             # Only a verdict from the factors is used, since comparing exponents would lead back.
             coefficient, factors = factorise(known.normal(sp.exp(term, evaluate=False) - 1))
             each = [power_signs(known.signs(base), power) for base, power in factors.items()]

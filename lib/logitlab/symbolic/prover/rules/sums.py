@@ -2,47 +2,45 @@
 
 A sum is split into monomials. In each, nested sums are flattened, Kronecker deltas collapsed,
 constants taken outside, unconnected indices parted, and the indices put in a standard order.
+A range may be empty but never runs backwards: that is a side condition of the text.
 """
 
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...errors import Undecided
-from ...language.calculus import regularity
+from ...language.building import exponential_of, measure, power_of, product, substitute, total
+from ...language.calculus import domain
+from ...language.subterms import holds_any, parts
 from ...language.terms import (
     ONE,
     ZERO,
+    Binder,
+    Cases,
     Delta,
     Entry,
     Product,
     Total,
     Variable,
+    extent_of,
     is_whole,
     order,
-    parts,
-    product,
-    substitute,
     symbols,
-    total,
     values_of,
     variable,
 )
 from .algebra import Powers, factorise, monomial_of, multiply, powers, proper, raised, terms_of
+from .knowledge import Knowledge
 
-if TYPE_CHECKING:
-    from ..context import Context
-
-
-def count_of(index: Variable) -> Expr:
-    """How many values an index has, or the length of an interval; an endless one counts as 1."""
-    length = index.high - index.low + int(bool(index.is_integer))
-    return ONE if length.has(sp.oo) else length
+MOST_INDICES = 6  # that are summed together; each of their orders is looked at
+MOST_END_TERMS = 4  # that are moved in or out of a range
+HIGHEST_SUMMED_POWER = 30
 
 
-def with_normal_ends(known: "Context", binder: Expr) -> tuple[list[Variable], Expr]:
+def with_normal_ends(known: Knowledge, binder: Expr) -> tuple[list[Variable], Expr]:
     ends = [
         sp.Tuple(name, *(end if end.is_infinite else known.normal(end) for end in pair))
         for name, *pair in binder.args[1:]
@@ -52,7 +50,7 @@ def with_normal_ends(known: "Context", binder: Expr) -> tuple[list[Variable], Ex
     return binder.func(binder.args[0], *ends).opened()
 
 
-def normal_total(known: "Context", term: Expr) -> Expr:
+def normal_total(known: Knowledge, term: Expr) -> Expr:
     indices, body = with_normal_ends(known, term)
     body = known.normal(body)
     for index in reversed(indices):
@@ -60,14 +58,14 @@ def normal_total(known: "Context", term: Expr) -> Expr:
     return body
 
 
-def sum_over(known: "Context", index: Variable, body: Expr) -> Expr:
+def sum_over(known: Knowledge, index: Variable, body: Expr) -> Expr:
     """The normal form of a sum whose body is in normal form."""
     if values_of(index) is not None:
         return known.normal(total(index, body))
     return proper(sp.Add(*(_sum_monomial(known, [index], term) for term in terms_of(body))))
 
 
-def _sum_monomial(known: "Context", indices: list[Variable], monomial: Expr) -> Expr:
+def _sum_monomial(known: Knowledge, indices: list[Variable], monomial: Expr) -> Expr:
     coefficient, found = powers(monomial)
     bound = set(indices)
     for base, power in found.items():
@@ -87,7 +85,8 @@ def _sum_monomial(known: "Context", indices: list[Variable], monomial: Expr) -> 
                 return simpler
             return sp.Add(*(_sum_monomial(known, others, term) for term in terms_of(simpler)))
     constant = {base: power for base, power in found.items() if bound.isdisjoint(symbols(base))}
-    require_terms(known, indices, constant)
+    for index in indices:
+        require_values(known, index, monomial)
     pieces = [coefficient * monomial_of(constant)]
     for group in _connected(indices, found):
         inside = {b: p for b, p in found.items() if not symbols(b).isdisjoint(group)}
@@ -95,16 +94,18 @@ def _sum_monomial(known: "Context", indices: list[Variable], monomial: Expr) -> 
     return multiply(pieces)
 
 
-def require_terms(known: "Context", indices: list[Variable], leaving: Powers) -> None:
-    """What is defined only inside a sum may leave it only if the sum has a term."""
-    if all(known.signs(count_of(index)) <= {1} for index in indices):
-        return
-    delicate = [base for base, power in leaving.items() if not (power.is_Integer and power > 0)]
-    if not all(known.signs(base) in ({1}, {-1}) for base in delicate):
-        raise Undecided("a range may be empty; say that it is not")
+def require_values(known: Knowledge, index: Variable, body: Expr) -> None:
+    """If a range may be empty, the parts of the body that do not hold its letter must have values.
+
+    They are about to leave the sum, or to be reasoned about apart from it.
+    """
+    if not known.is_filled(index):
+        needed = (fact for fact in domain(body) if index not in symbols(fact.term))
+        if not all(map(known.shows, needed)):
+            raise Undecided("a range may be empty; say that it is not")
 
 
-def _collapse(known: "Context", index: Variable, monomial: Expr) -> Expr | None:
+def _collapse(known: Knowledge, index: Variable, monomial: Expr) -> Expr | None:
     """Σ_j δ(j, k) f(j) = f(k), if k is one of the values of j."""
     for base, power in powers(monomial)[1].items():
         if isinstance(base, Delta) and power == 1:
@@ -115,7 +116,7 @@ def _collapse(known: "Context", index: Variable, monomial: Expr) -> Expr | None:
     return None
 
 
-def _cancel(known: "Context", index: Variable, coefficient: Expr, found: Powers) -> Expr | None:
+def _cancel(known: Knowledge, index: Variable, coefficient: Expr, found: Powers) -> Expr | None:
     """Sum over one index first if that gives a sum which stands in the denominator."""
     inside = {base: power for base, power in found.items() if index in symbols(base)}
     inner = Total.over([index], monomial_of(inside))
@@ -137,30 +138,32 @@ def _connected(indices: list[Variable], found: Powers) -> list[list[Variable]]:
     return groups
 
 
-def _close(known: "Context", indices: list[Variable], body: Expr) -> Expr:
+def _close(known: Knowledge, indices: list[Variable], body: Expr) -> Expr:
     if len(indices) == 1:
         (index,) = indices
         power = powers(body)[1].get(index, ZERO)
-        if power.is_Integer and power >= 0 and body == index**power:
+        if power.is_Integer and 0 <= power <= HIGHEST_SUMMED_POWER and body == index**power:
             # Faulhaber's formula
             ends = (sp.bernoulli(power + 1, end) for end in (index.high + 1, index.low))
             return known.normal((next(ends) - next(ends)) / (power + 1))
         return _standard_range(known, index, body)
-    if len(indices) > 6:
-        raise Undecided("more than six indices are summed together")
+    if len(indices) > MOST_INDICES:
+        raise Undecided(f"at most {MOST_INDICES} indices are summed together")
 
     def ends_of(index: Variable) -> tuple[object, ...]:
         return order(index.low), order(index.high)
 
     ranges = sorted(map(ends_of, indices))
     orders = [p for p in permutations(indices) if list(map(ends_of, p)) == ranges]
+    effort.spend(len(orders) * measure(body)[0] / 2)
     return known.rewrite(min((Total.over(p, body) for p in orders), key=order))
 
 
-def _standard_range(known: "Context", index: Variable, body: Expr) -> Expr:
+def _standard_range(known: Knowledge, index: Variable, body: Expr) -> Expr:
     """Shift x[j - 1] to x[j], and move end terms in or out until the range is 1..n.
 
-    Equal sums then look alike however they were indexed, and telescoping sums cancel.
+    Equal sums then look alike however they were indexed, and telescoping sums cancel. A term is
+    moved out only of a sum that has one, and moved in only if it has a value at any index.
     """
     offsets = [at - index for entry in parts(body, Entry) for at in entry.args[1:]]
     shift = max((offset for offset in offsets if offset.is_Integer), default=ZERO)
@@ -168,8 +171,8 @@ def _standard_range(known: "Context", index: Variable, body: Expr) -> Expr:
     taken = ZERO
     if shift == 0:
         above = high.as_coeff_Add()[0]
-        near = low.is_Integer and abs(low) + abs(above) < 5 and not high.is_Integer
-        if near and (low < 1 or above > 0) and known.signs(count_of(index)) <= {1}:
+        near = low.is_Integer and abs(low) + abs(above) <= MOST_END_TERMS and not high.is_Integer
+        if near and (low < 1 or above > 0) and known.is_filled(index):
             taken = substitute(body, {index: low if low < 1 else high})
             low, high = (low + 1, high) if low < 1 else (low, high - 1)
         elif near and (low > 1 or above < 0) and _has_any_value(known, body, index):
@@ -185,33 +188,36 @@ def _standard_range(known: "Context", index: Variable, body: Expr) -> Expr:
     return known.normal(taken + total(new, substitute(body, {index: new - shift})))
 
 
-def _is_tail(known: "Context", index: Variable) -> bool:
+def _is_tail(known: Knowledge, index: Variable) -> bool:
     return not index.low.is_Integer and known.signs(index.low - 1) <= {0, 1}
 
 
-def _has_any_value(known: "Context", body: Expr, index: Variable) -> bool:
+def _has_any_value(known: Knowledge, body: Expr, index: Variable) -> bool:
     """Whether a term may be added and taken away again, even at an index outside the range."""
     anywhere = variable(whole=True)
-    conditions = regularity(substitute(body, {index: anywhere}), {anywhere}, smooth=False)
-    return all(map(known.shows, conditions))
+    body = substitute(body, {index: anywhere})
+    moving_ends = any(anywhere in symbols(b) for x in parts(body, Binder) for b in x.args[1:])
+    return not (moving_ends or holds_any(body, Cases)) and all(map(known.shows, domain(body)))
 
 
-def normal_product(known: "Context", term: Expr) -> Expr:
+def normal_product(known: Knowledge, term: Expr) -> Expr:
+    """A product of the products of the factors; a positive factor goes through its logarithm."""
     (index,), body = with_normal_ends(known, term)
     if values_of(index) is not None:
         return known.normal(product(index, body))
-    coefficient, factors = factorise(known.normal(body))
-    require_terms(known, [index], factors)
+    body = known.normal(body)
+    require_values(known, index, body)
+    coefficient, factors = factorise(body)
     pieces = []
-    for base, power in {coefficient: ONE, **factors}.items():
+    for base, power in [(coefficient, ONE), *factors.items()]:
         signs = known.signs(base)
         if signs <= {-1} and base != -1:
-            pieces.append((-1) ** (power * count_of(index)))
+            pieces.append((-1) ** (power * extent_of(index)))
             base, signs = -base, frozenset({1})
         if signs <= {1}:
-            pieces.append(sp.exp(power * total(index, sp.log(base))))
+            pieces.append(exponential_of(power * total(index, sp.log(base))))
         elif index not in symbols(base):
-            pieces.append(raised(base, power) ** count_of(index))
+            pieces.append(power_of(raised(base, power), extent_of(index)))
         elif power.is_Integer:
             pieces.append(Product.over([index], base) ** power)
         else:

@@ -1,19 +1,19 @@
 """The sign of a polynomial in one unknown, wherever the facts about that unknown allow it to be."""
 
-from typing import TYPE_CHECKING
-
 import sympy as sp
 from sympy import Expr
 
+from ... import effort
 from ...language.facts import ALLOWED, ANY, Fact, Signs, range_facts
 from ...language.terms import ZERO, Variable
 from .algebra import powers, terms_of
 from .intervals import bounds
-
-if TYPE_CHECKING:
-    from ..context import Context
+from .knowledge import Knowledge
 
 X = sp.Dummy("x")
+HIGHEST_DEGREE = 12
+COST_OF_A_SIGN = 5
+FIRST_WIDTH = sp.Rational(1, 16)  # of the intervals that hold the roots
 
 
 def _in(term: Expr, unknown: Expr) -> Expr | None:
@@ -22,7 +22,7 @@ def _in(term: Expr, unknown: Expr) -> Expr | None:
     for monomial in terms_of(term):
         power = powers(monomial)[1].get(unknown, ZERO)
         coefficient = monomial / unknown**power
-        if not (power.is_Integer and 0 <= power <= 12 and coefficient.is_number):
+        if not (power.is_Integer and 0 <= power <= HIGHEST_DEGREE and coefficient.is_number):
             return None
         found += coefficient * X**power
     return found
@@ -44,7 +44,7 @@ def _sign_at(polynomial: Expr, point: Expr) -> Signs:
     return frozenset({int(sp.sign(low))}) if low * high > 0 or value == 0 else ANY
 
 
-def signs(known: "Context", term: Expr) -> Signs:
+def signs(known: Knowledge, term: Expr) -> Signs:
     unknowns = {b for t in terms_of(term) for b in powers(t)[1] if not b.is_number}
     if len(unknowns) != 1 or not term.is_Add:
         return ANY
@@ -67,8 +67,11 @@ def signs(known: "Context", term: Expr) -> Signs:
     every = multiple
     for polynomial, _ in limits:
         every *= sp.Poly(polynomial, X, domain=sp.QQ)
+    if (cells := effort.ask_sympy(lambda: _cells(every.sqf_part()))) is None:
+        return ANY
+    effort.spend(len(cells) * len(limits) * COST_OF_A_SIGN)
     found: set[int] = set()
-    for low, high in _cells(every.sqf_part()):
+    for low, high in cells:
         if all(not _sign_on(p, low, high).isdisjoint(allowed) for p, allowed in limits):
             found |= _sign_on(goal, low, high)
     return frozenset(found)
@@ -84,7 +87,7 @@ def _as_limit(fact: Fact, unknown: Expr) -> Expr | None:
 
 def _cells(polynomial: sp.Poly) -> list[tuple[Expr, Expr]]:
     """Each real root, exactly or between two numbers, and a point in each gap between roots."""
-    width = sp.Rational(1, 16)
+    width = FIRST_WIDTH
     while True:
         exact = list(polynomial.ground_roots())
         rest = polynomial.quo(sp.Poly(sp.Mul(*(X - root for root in exact)), X, domain=sp.QQ))

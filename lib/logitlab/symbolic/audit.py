@@ -1,0 +1,72 @@
+"""The verdict on each of a reader's lines, in words and numbers that are fit to show."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .errors import DerivationError
+from .language.chains import Record, declarations_of, size_choices
+from .language.syntax import parse
+from .language.tex import Printer
+from .prover.walk import Resolver, Walk
+from .records.presentation import listed
+from .second import Counterexample
+from .verdicts import outcomes
+
+SHOWN_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of an audited chain, with the verdict on the step that leads to it."""
+
+    tex: str
+    relation: str
+    reason: str
+    status: str  # "start", "proved", "refuted" or "undecided"
+    counterexample: dict[str, Any] = field(default_factory=dict)
+    message: str = ""
+    needs: str = ""  # for an undecided line, a condition that the hypotheses were not seen to give
+
+
+def audited(record: Record, resolve: Resolver) -> list[Line]:
+    """Each line is judged against the one above it, at whichever sizes it fares worst."""
+    printer, worst = Printer(declarations_of(record)), list[Line]()
+    for sizes in size_choices(record):
+        walk, found = Walk(record, sizes, resolve), []
+        for step, outcome in outcomes(walk, sizes):
+            if step.is_first:
+                found.append(Line(printer(step.left.tree), "", "", "start"))
+            tex, reason = printer(step.right.tree), step.line.get("reason", "")
+            line = Line(tex, step.relation, reason, outcome.status, needs=outcome.needs)
+            if example := outcome.counterexample:
+                message = _for_reader(example, printer)
+                found.append(replace(line, counterexample=example.values, message=message))
+            else:
+                found.append(replace(line, message=_sentence(outcome.message)))
+        worst = [max(pair, key=_badness) for pair in zip(worst or found, found)]
+    return worst
+
+
+def _badness(line: Line) -> int:
+    return {"refuted": 2, "undecided": 1}.get(line.status, 0)
+
+
+def _sentence(words: str) -> str:
+    return words and f"{words[0].upper()}{words[1:]}."
+
+
+def _for_reader(example: Counterexample, printer: Printer) -> str:
+    def typeset(value: Any) -> str:
+        text = value if isinstance(value, str) else f"{value:.{SHOWN_DIGITS}g}"
+        try:
+            return printer(parse(text))
+        except DerivationError:  # a number or a function that is past the limits of a line
+            return text
+
+    values = {name: value for name, value in example.values.items() if name != "entry"}
+    at = [f"${typeset(name)} = {typeset(value)}$" for name, value in values.items()]
+    left, right = map(typeset, example.sides(SHOWN_DIGITS))
+    where = [f"at {listed(at)}"] if at else []
+    where += [f"in entry {example.values['entry']}"] if "entry" in example.values else []
+    sides = f"{example.what[0]} is ${left}$ and {example.what[1]} is ${right}$"
+    return _sentence(", ".join([*where, sides]))

@@ -1,0 +1,105 @@
+"""Bounds on the work of reading and proving. Work is counted and never timed.
+
+A count gives the same verdict on every machine, and needs no signal or thread, which a browser
+lacks. One unit is about the work of multiplying two monomials.
+"""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from sympy import PoleError
+from sympy.polys.polyerrors import BasePolynomialError
+
+from .errors import DerivationError, Exhausted, Undecided
+
+Result = TypeVar("Result")
+
+FOR_A_CALL = 150_000  # all the lines of one `derive`, `audit` or `check`
+FOR_A_SEARCH = 80_000  # one step, or one side condition
+SYMPY_CALLS = 600_000  # Python calls inside one of SymPy's algorithms, which count nothing
+CALLS_PER_UNIT = 100
+# What SymPy raises when it meets a term that it cannot handle.
+SYMPY_FAILURES = (ArithmeticError, NotImplementedError, TypeError, PoleError, BasePolynomialError)
+
+
+@dataclass
+class Allowance:
+    left: float
+
+
+_current = ContextVar("allowance", default=Allowance(math.inf))  # noqa: B039
+_caches: list[Any] = []
+
+
+def spend(amount: float) -> None:
+    current = _current.get()
+    current.left -= amount
+    if current.left < 0:
+        raise Exhausted("it takes more than the limit on the checker's effort")
+
+
+@contextmanager
+def allowing(amount: float) -> Iterator[Allowance]:
+    """Let the work inside spend this much, out of what is left outside."""
+    outer = _current.get()
+    inner = Allowance(granted := min(amount, outer.left))
+    token = _current.set(inner)
+    try:
+        yield inner
+    finally:
+        _current.reset(token)
+        outer.left -= granted - inner.left
+
+
+def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
+    """A cache that lasts for one call of the checker, so that no count depends on earlier calls."""
+    _caches.append(cache(function))
+    return _caches[-1]
+
+
+@contextmanager
+def limited() -> Iterator[None]:
+    """One call of the checker. Whatever gives way inside leaves as a DerivationError."""
+    try:
+        with allowing(FOR_A_CALL):
+            yield
+    except (Exhausted, Undecided) as reason:
+        raise DerivationError(str(reason)) from None
+    except RecursionError:
+        raise DerivationError("it is nested more deeply than Python's limit allows") from None
+    except SYMPY_FAILURES as error:
+        raise DerivationError("it holds a term that SymPy cannot work with") from error
+    finally:
+        for function in _caches:
+            function.cache_clear()
+
+
+class _Interrupt(BaseException):
+    """Not an Exception, so that SymPy does not catch it."""
+
+
+def ask_sympy(question: Callable[[], Result]) -> Result | None:
+    """The answer of one of SymPy's algorithms, or None if it fails or makes too many calls."""
+    calls = 0
+
+    def count(*_: Any) -> None:
+        nonlocal calls
+        calls += 1
+        if calls > SYMPY_CALLS:
+            raise _Interrupt
+
+    tracer = sys.gettrace()
+    sys.settrace(count)
+    try:
+        return question()
+    except (_Interrupt, ValueError, RecursionError, *SYMPY_FAILURES):
+        return None
+    finally:
+        sys.settrace(tracer)
+        spend(calls / CALLS_PER_UNIT)

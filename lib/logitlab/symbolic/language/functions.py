@@ -1,0 +1,120 @@
+"""The meaning of a function's value: built in, defined or unspecified."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import sympy as sp
+from sympy import Expr
+
+from ..errors import DerivationError
+from . import tensors
+from .building import copy_of, exponential_of, substitute
+from .declarations import ENTRYWISE
+from .facts import Fact
+from .meaning import Bindings, Meaning
+from .syntax import name_in, text_of
+from .tensors import Tensor, entrywise
+from .terms import ZERO, Apply, Delta, Inverse, Magnitude, Matrix, Maximum, Variable, is_whole
+
+TWO_ARGUMENTS = ("max", "min", "delta", "xlogy", "dot", "outer")
+ON_ARRAYS = ("dot", "outer", "norm", "softmax", "lse", "eye", "inv", "det")
+ALSO_OF_MATRICES = ("exp", "log", "sqrt", "sin", "cos", "tanh", "abs")  # with another meaning
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A function given by a formula, put in the place of an unspecified one."""
+
+    parameters: tuple[Variable, ...]
+    body: Expr
+
+
+def applied(
+    meaning: Meaning, name: str, inputs: Sequence[Tensor], tree: ast.Call, env: Bindings
+) -> Tensor:
+    built_in = name in ENTRYWISE or name in ON_ARRAYS
+    entry = meaning.vocabulary.names.get(name)
+    is_own = entry is not None and entry.form == "()" and not isinstance(env.get(name), Tensor)
+    if not (built_in or is_own):
+        hint = "O(...) must come last in a line" if name == "O" else "is a * missing?"
+        raise DerivationError(f"`{text_of(tree)}` does not call a known function properly; {hint}")
+    wanted = len(entry.arguments) if entry else 2 if name in TWO_ARGUMENTS else 1
+    if len(inputs) != wanted and not (name in ("max", "min") and len(inputs) > 2):
+        raise DerivationError(f"`{text_of(tree)}` should have {wanted} argument(s)")
+    if name in ("inv", "det"):
+        return _square(meaning, name, inputs[0], text_of(tree.args[0]))
+    if name in ON_ARRAYS:
+        if name == "norm":
+            meaning.need(tensors.squared_norm(inputs[0]), ">", f"`{text_of(tree)} > 0`", "kink")
+        return getattr(tensors, name)(*inputs)
+    if entry is None:
+        if name in ALSO_OF_MATRICES:
+            tensors.refuse_square(f"{name} of a square matrix", *inputs)
+        return entrywise(partial(_elementary, meaning, name, text_of(tree.args[-1])), *inputs)
+    if name in env:
+        parameters, body = env[name].parameters, env[name].body
+        return entrywise(lambda *xs: substitute(body, dict(zip(parameters, xs))), *inputs)
+    if entry.body is not None:
+        values = dict(zip(map(name_in, entry.arguments), inputs))
+        return meaning.value(entry.body, meaning.bind(env, values))
+    return entrywise(partial(Apply, meaning.symbol(name), sp.Tuple(*[0] * wanted)), *inputs)
+
+
+def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) -> Expr:
+    match name:
+        case "exp":
+            return exponential_of(x)
+        case "sin" | "cos":
+            return getattr(sp, name)(x)
+        case "log":
+            meaning.need(x, ">", f"`{text} > 0`")
+            return sp.log(x)
+        case "sqrt":
+            return meaning.power(x, sp.S.Half, text)
+        case "sigma":
+            return 1 / (1 + exponential_of(-x))
+        case "tanh":
+            return 1 - 2 / (1 + exponential_of(2 * x))
+        case "softplus":
+            return sp.log(1 + exponential_of(x))
+        case "logit":
+            meaning.need(x, ">", f"`{text} > 0`")
+            meaning.need(1 - x, ">", f"`{text} < 1`")
+            return sp.log(x / (1 - x))
+        case "delta":
+            if not (is_whole(x) and is_whole(more[0])):
+                raise DerivationError("delta compares two whole numbers")
+            return Delta(x, more[0])
+        case "xlogy":
+            return meaning.cases(
+                Fact(x, "="),
+                lambda: Tensor(ZERO),
+                lambda: Tensor(x * _elementary(meaning, "log", text, more[0])),
+                "the factor of xlogy not to be 0",
+            ).entry
+        case "abs":
+            meaning.need(x, "!=", f"`{text} != 0`", "kink")
+            return Magnitude(x)
+    sign = -1 if name == "min" else 1
+    for other in more or (ZERO,):
+        meaning.need(x - other, "!=", f"to stay off the kink of {name} at `{text}`", "kink")
+        x = sign * Maximum(sign * x, sign * other)
+    return x
+
+
+def _square(meaning: Meaning, name: str, matrix: Tensor, text: str) -> Tensor:
+    if (explicit := tensors.written_out(matrix)) is not None:
+        determinant = tensors.determinant(explicit)
+        if name == "det":
+            return Tensor(determinant)
+        meaning.need(determinant, "!=", f"`invertible({text})`", "invertible")
+        return entrywise(lambda x: x / determinant, tensors.adjugate(explicit))
+    if name == "det":
+        raise DerivationError("det needs a matrix of fixed size")
+    axes = tuple(map(copy_of, matrix.axes))
+    inverse = Tensor(Inverse(Matrix.over(matrix.axes, matrix.entry), *axes), axes)
+    for both in (tensors.times(matrix, inverse), tensors.times(inverse, matrix)):
+        meaning.need(both.entry - Delta(*both.axes), "=", f"`invertible({text})`", "invertible")
+    return inverse

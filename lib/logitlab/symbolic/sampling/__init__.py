@@ -1,1 +1,0 @@
-"""Numbers that meet the hypotheses: witnesses and counterexamples. Nothing here proves."""

@@ -1,0 +1,86 @@
+"""Where the two checkers meet. A step is proved if the prover proves it and the second checker,
+which tries every step at numbers, finds no fault."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from . import effort, second
+from .errors import DerivationError, Exhausted
+from .prover import steps
+from .prover.smoothness import in_words
+from .prover.steps import Attempt, Obligation
+from .prover.walk import Walk
+from .records.labels import LEVELS
+
+COST_OF_EVALUATING = 0.01  # one unit of the second checker's work, in the prover's units
+Result = TypeVar("Result")
+UNPROVED = {"numerically": "checked numerically", "argued": "argued"}  # by a line's mode
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: str  # "refuted", "undecided", or one of the labels' LEVELS
+    message: str = ""
+    needs: str = ""
+    counterexample: second.Counterexample | None = None
+    is_untried: bool = False  # the second checker found nowhere to try it
+
+
+def outcomes(
+    walk: Walk, sizes: Mapping[str, int], accepted: Collection[str] = ("proved",)
+) -> Iterator[tuple[Obligation, Outcome]]:
+    """Each step with its outcome. Only a step with an accepted status serves those after it."""
+    trial = second.Trial(walk.record, sizes)
+    for step in walk.obligations():
+        try:
+            outcome = _outcome(walk, trial, step)
+        except Exhausted as reason:
+            outcome = Outcome("undecided", str(reason))
+        if outcome.status in accepted:
+            walk.accept(step)
+        yield step, outcome
+
+
+def _outcome(walk: Walk, trial: second.Trial, step: Obligation) -> Outcome:
+    def charged(work: Callable[[], Result]) -> Result:
+        """The second checker bounds each piece of its work; it is paid for before the next."""
+        effort.spend(0)
+        before, result = trial.work, work()
+        with suppress(Exhausted):
+            effort.spend((trial.work - before) * COST_OF_EVALUATING)
+        return result
+
+    def tried(how: second.Effort) -> second.Finding:
+        return charged(lambda: trial.step(step.number, how))
+
+    if objection := charged(lambda: trial.objection(step.number)):
+        raise DerivationError(objection)
+    mode = step.line.get("mode", "")
+    rule = {"numerically": steps.makes_sense, "argued": lambda _: Attempt(True)}
+    # A false step is found at numbers far sooner than the search gives up on it.
+    found, attempt = (
+        tried(second.PRECISE if mode == "numerically" else second.QUICK),
+        Attempt(False),
+    )
+    if not found.counterexample:
+        attempt = walk.attempt(step, rule.get(mode, steps.attempt))
+        if mode == "argued" or not (attempt.proved or found.senseless):
+            with suppress(Exhausted):
+                found = tried(second.THOROUGH)
+    if found.counterexample:
+        return Outcome("refuted", f"it is false: {found.counterexample}", "", found.counterexample)
+    if attempt.reason:
+        return Outcome("undecided", attempt.reason, attempt.needs)
+    if found.senseless:
+        return Outcome("undecided", f"it has no value {found.senseless}")
+    if mode == "numerically" and not found.is_ample:
+        return Outcome("undecided", f"it could be evaluated at only {found.tried} samples")
+    if not attempt.proved:
+        reason = f"no proof was found, and no counterexample in {found.tried} samples"
+        return Outcome("undecided", f"{reason}. Try a smaller step", is_untried=not found.tried)
+    cited = [walk.cited[use["name"]]["evidence"]["level"] for use in step.line.get("uses", [])]
+    level = max([UNPROVED.get(mode, "proved"), *cited], key=LEVELS.index)
+    taken = " and ".join(in_words(*pair) for pair in walk.meaning.smoothness.items())
+    return Outcome(level, taken and f"this takes {taken}", is_untried=not found.tried)
