@@ -10,6 +10,7 @@ from logitlab.playground.fitting import Solution, Training
 from logitlab.playground.picture import feature_names, output_names
 from logitlab.playground.problem import Problem
 from logitlab.playground.scores import Scores
+from logitlab.playground.settings import MOST_EPOCHS
 
 USELESS = 0.93  # a loss above this share of the baseline's has gained next to nothing
 GROWN = 1.5  # a loss this many times the starting loss has not merely jittered
@@ -85,6 +86,8 @@ def on_training(training: Training, scores: Scores) -> Iterator[Remark]:
             "One unit is dead." if dead == 1 else f"{dead} units are dead.",
             f"A ReLU that is 0 on all the training {_rows(problem)} passes no gradient back.",
         )
+    if training.epoch == MOST_EPOCHS:
+        yield Remark(f"The limit is {MOST_EPOCHS:,} epochs.", "Copy as Python to go further.")
     if training.since:
         yield Remark(
             f"Changed at epoch {training.since}.",

@@ -12,7 +12,7 @@ from logitlab.playground.picture import Canvas, Drawing, Scene
 from logitlab.playground.problem import Refusal, pose
 from logitlab.playground.remarks import Remark
 from logitlab.playground.scores import Scores, judge
-from logitlab.playground.settings import Settings, read
+from logitlab.playground.settings import MOST_EPOCHS, Settings, read
 from logitlab.playground.shapes import Floats
 
 MOST_LOSSES_DRAWN = 300
@@ -133,7 +133,7 @@ class Session:
             _history(training),
             [] if problem.settings.units else remarks.formulas(problem, training.network),
             training.epoch,
-            not training.overflowed,
+            not training.overflowed and training.epoch < MOST_EPOCHS,
         )
 
 

@@ -2,7 +2,7 @@
 // so that Clear, another data set or someone's link loses nothing.
 
 import { allows } from "./address.js";
-import { make, part } from "./page.js";
+import { make, part, warn } from "./page.js";
 
 const KIND = "drawing:";
 const list = part("#pg-drawings", HTMLSelectElement);
@@ -10,6 +10,9 @@ const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: 
 
 /** The key of the drawing on show: its kind, and the time when it was begun. */
 let current = "";
+/** Its points, as this page last knew them. */
+let last = "";
+let warned = false;
 
 /** The kept drawings, newest first. A loaded file may hold anything, so each is checked. */
 function kept() {
@@ -45,18 +48,24 @@ export function opened(/** @type {string} */ points) {
   showList();
 }
 
-/** The points as this page last knew them. */
-let last = "";
-
 /** Keep the edited points. */
 export function keep(/** @type {string} */ points) {
   if (points === last) return;
   // If another tab has changed the drawing meanwhile, both versions are kept.
   if (!current || logitlab.work.get(current) !== last) current = `${KIND}${Date.now()}`;
-  if (points) logitlab.work.set(current, points);
-  else forget();
+  if (!points) forget();
+  else if (!logitlab.work.set(current, points) && !warned) {
+    warned = true;
+    warn("This browser will not keep your points. They are in the page's address: bookmark it.");
+  }
   last = points;
   showList();
+}
+
+/** Go back to earlier points: those of another drawing, or of this one before an edit. */
+export function revert(/** @type {string} */ points) {
+  if (kept().some((drawing) => drawing.points === points)) opened(points);
+  else keep(points);
 }
 
 /** Remove the drawing on show from those that are kept. */

@@ -32,6 +32,8 @@ export class Driver {
   #changed = false;
   #afresh = false;
   #busy = false;
+  /** Whether training can go no further until something changes. */
+  #stuck = false;
   /** @type {Promise<void>} */
   #work = Promise.resolve();
   #client;
@@ -42,7 +44,8 @@ export class Driver {
   }
 
   get training() {
-    return this.#settings.model === "network" && (this.#afresh ? 0 : this.epoch) < this.goal;
+    const isShort = (this.#afresh ? 0 : this.epoch) < this.goal;
+    return this.#settings.model === "network" && isShort && !this.#stuck;
   }
 
   /**
@@ -90,7 +93,7 @@ export class Driver {
 
   /** @param {Settings} settings */
   #change(settings) {
-    [this.#settings, this.#changed] = [settings, true];
+    [this.#settings, this.#changed, this.#stuck] = [settings, true, false];
     this.#run();
   }
 
@@ -104,17 +107,15 @@ export class Driver {
       for (let coming = this.#ask(); coming;) {
         const [frame, settings] = await coming;
         this.epoch = frame.epoch;
-        if (!frame.trainable && !this.#changed && settings.model === "network") {
-          [this.playing, this.goal] = [false, frame.drawing ? 0 : this.goal];
-          coming = null;
-        } else {
-          coming = this.#ask(); // Python works on the next frame while this one is drawn
-        }
+        this.#stuck = !frame.trainable && !this.#changed;
+        coming = this.#ask(); // Python works on the next frame while this one is drawn
         this.#client.show(frame, settings);
       }
     } catch (error) {
+      this.#stuck = true;
       this.#client.fail(/** @type {Error} */ (error));
     }
+    if (this.playing) this.goal = this.epoch;
     [this.#busy, this.playing] = [false, false];
     this.#client.settle();
   }

@@ -20,6 +20,10 @@ const GENTLE = ["rate", "batch", "penalty"];
 const OF_DATA = ["data", "size", "noise", "sample"];
 const AUTOMATIC_COLUMNS = { across: "0", up: "0" };
 const MOST_FAULTS_TOLD = 3;
+const EXPERIMENT = "experiment-";
+
+const experimentNamed = (/** @type {string} */ text) =>
+  experiments.find(({ name }) => name === text);
 
 export class Playground {
   settings = usualSettings();
@@ -40,22 +44,20 @@ export class Playground {
 
   /** @type {Settings[]} The data as it was before each edit. */
   #earlier = [];
-  /** What the address said when it was last read or written, and the settings that that meant. */
-  #address = { text: "?", means: "" };
+  /** @type {{ text: string, means: string } | null} The address, and its settings written out. */
+  #address = null;
   #edited = false;
   #unavailable = false;
 
   /** Take the settings from the address. An ordinary anchor in the page changes nothing. */
   followAddress() {
     const text = location.hash.slice(1);
-    const isFirst = !this.#address.means;
-    const isAnchor = Boolean(document.getElementById(text)) && !text.startsWith("experiment-");
-    if (text === this.#address.text || (isAnchor && !isFirst)) return;
-    const experiment =
-      text && !isAnchor ? experiments.find(({ name }) => name === text) : experiments[0];
-    const { settings, faults } = readSettings(experiment?.settings ?? (isAnchor ? "" : text));
-    if (!experiment && text.startsWith("experiment-"))
-      faults[0] = "It names no experiment on this page.";
+    const isAnchor = Boolean(document.getElementById(text)) && !text.startsWith(EXPERIMENT);
+    if (this.#address && isAnchor) this.#address = { text, means: "" };
+    if (this.#address?.text === text) return;
+    const experiment = !text || isAnchor ? experiments[0] : experimentNamed(text);
+    const { settings, faults } = readSettings(experiment?.settings ?? text);
+    if (!experiment && text.startsWith(EXPERIMENT)) faults[0] = "It names no experiment here.";
     const told = faults.slice(0, MOST_FAULTS_TOLD).join(" ");
     warn(told && `Part of this page's address was not understood, and is ignored. ${told}`);
 
@@ -67,25 +69,26 @@ export class Playground {
     this.#show(wordsOnly("", ""), settings);
     if (!experiment) return;
     storedFrame(experiment).then((frame) => {
-      if (frame && !this.engine.ready && this.#address.text === text) this.#show(frame, settings);
+      if (frame && !this.engine.ready && this.#address?.text === text) this.#show(frame, settings);
     });
   }
 
   /** Go to an experiment, leaving the present settings behind the Back button. */
   openExperiment(/** @type {string} */ name) {
     history.pushState(null, "", `#${name}`);
-    this.#address.text = "?";
+    this.#address = null;
     this.followAddress();
   }
 
   /** @param {Settings} changes */
   change(changes) {
+    if (this.#unavailable) return;
     const { driver, settings: before } = this;
     const isOtherData = "data" in changes;
     if (isOtherData) {
       const points = changes.data === "points" ? drawings.newest() : "";
       changes = { ...AUTOMATIC_COLUMNS, points, ...changes };
-      if (changes.data !== before.data) history.pushState(null, "", location.href);
+      if (changes.data !== before.data || before.points) history.pushState(null, "", location.href);
       tell();
     } else if ("across" in changes || "up" in changes) {
       changes = { ...chosenColumns(), ...changes };
@@ -118,10 +121,7 @@ export class Playground {
     const data = this.#earlier.pop();
     if (!data) return;
     part("#pg-undo", HTMLButtonElement).disabled = !this.#earlier.length;
-    const isSameDrawing =
-      data.data === "points" && this.settings.data === "points" && this.settings.points;
-    if (isSameDrawing) drawings.keep(data.points);
-    else drawings.opened(data.points);
+    drawings.revert(data.points);
     this.settings = { ...this.settings, ...data };
     this.#showControls();
     this.driver.carryOn(this.settings);
@@ -131,7 +131,8 @@ export class Playground {
   /** The address of the present settings. */
   link() {
     this.#writeAddress();
-    return location.href;
+    const { text = "", means = "" } = this.#address ?? {};
+    return new URL(`#${experimentNamed(text) ? text : means}`, location.href).href;
   }
 
   /** The epoch that the picture is at, or is on its way to. */
@@ -154,10 +155,7 @@ export class Playground {
     this.settings = settings;
     drawings.opened(settings.points);
     this.#showControls();
-    if (this.#unavailable) return;
-    root.dataset.state = "working";
-    this.driver.start(settings, epoch);
-    this.view.showTraining(this.driver.training);
+    if (!this.#unavailable) this.driver.start(settings, epoch);
   }
 
   #showControls() {
@@ -188,7 +186,6 @@ export class Playground {
     const wasMadeUp = this.settings.data !== "points";
     this.settings = { ...this.settings, data: "points", points: writePoints(points) };
     this.#edited = true;
-    root.dataset.state = "working";
     this.driver.carryOn(this.settings);
     this.view.showPoints(points);
     if (wasMadeUp) showSettings(this.settings);
@@ -204,7 +201,7 @@ export class Playground {
   /** An experiment's name, or a mistyped address, stays in place until a setting changes. */
   #writeAddress() {
     const text = writeSettings({ ...this.settings, epoch: String(this.#epoch()) });
-    if (text === this.#address.means || this.editing.dragging) return;
+    if (text === this.#address?.means || this.editing.dragging) return;
     this.#address = { text, means: text };
     history.replaceState(null, "", `#${text}`);
   }
@@ -226,7 +223,10 @@ export class Playground {
    */
   #show(frame, settings) {
     this.view.show(frame, settings, this.settings);
-    this.view.showTraining(this.driver.training && frame.trainable && this.engine.ready);
+    this.view.showTraining(this.driver.training && this.engine.ready);
+    for (const button of ["#pg-train", "#pg-step"]) {
+      part(button, HTMLButtonElement).disabled = !frame.trainable || !this.engine.ready;
+    }
     showWhatApplies(this.settings, frame.scene, this.file.opened);
     part("#pg-code", HTMLButtonElement).disabled = !frame.drawing || !this.engine.ready;
   }
