@@ -46,6 +46,7 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/classroom.py
 	$(BIN)/python benchmarks/book.py
+	$(BIN)/python benchmarks/playground.py
 
 clean:
 	rm -rf _build
