@@ -4,7 +4,7 @@ import ast
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from . import estimates
@@ -26,7 +26,9 @@ from .functions import Functions, transpose
 from .reading import SIGNS, Names, Tree, called, comparisons, head, listed, unprimed
 
 MOST_WORK = 600_000  # for one expression: a count, where a clock would not be repeatable
+OVERHEAD = 10  # the work of setting about one
 MODERATE = 100  # with a constant beyond this or its inverse, an estimate may miss what matters
+functions_for = lru_cache(maxsize=2)(Functions)
 
 
 class Source(Protocol):
@@ -76,7 +78,7 @@ def nudged(numbers: Floats, value: Value, where: Sequence[int], amount: Number) 
 class Evaluation:
     def __init__(self, names: Names, source: Source, numbers: Floats) -> None:
         self.names, self.source, self.numbers = names, source, numbers
-        self.functions = Functions(numbers)
+        self.functions = functions_for(numbers)
         self.base = Frame()
         self.allowed: float = MOST_WORK
         self.operators = {ast.Add: numbers.add, ast.Sub: numbers.subtract, ast.Pow: numbers.power}
@@ -94,6 +96,7 @@ class Evaluation:
     def side(self, tree: Tree, frame: Frame) -> Value:
         """The way in: an expression's value, with a fresh allowance of work."""
         self.allowed = self.work + MOST_WORK
+        self.spend(OVERHEAD)
         return self.whole(tree, frame)
 
     def whole(self, tree: Tree, frame: Frame) -> Value:

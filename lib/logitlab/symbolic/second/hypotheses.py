@@ -203,11 +203,11 @@ class Solver:
             variables = [x for x in claim.letters if at.names.entries[x].kind == "variable"]
             for frame in places(at, claim.letters, FINE[:: len(variables) ** 2], at.base):
                 with suppress(*FAILURES):  # far out, floats overflow
-                    sides = at.side(claim.left, frame), at.side(claim.right, frame)
-                    scale = 1 + sum(map(at.numbers.size, sides))
                     for gap in map(middle, claim.gaps(at, frame)):
-                        if (abs(gap) if claim.relation == "=" else -gap) > NOISE * scale:
-                            return False
+                        if (abs(gap) if claim.relation == "=" else -gap) > NOISE:
+                            sides = (at.side(side, frame) for side in (claim.left, claim.right))
+                            if abs(gap) > NOISE * sum(map(at.numbers.size, sides)):
+                                return False
         return True
 
     def make_sure(self, integrals: bool = True) -> bool:
