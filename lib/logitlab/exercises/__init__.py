@@ -15,6 +15,7 @@ _HOMES = {
     "formula": ["Formula", "Number"],
     "proof": ["Proof"],
     "typed.from_sympy": ["as_text"],
+    "vector": ["Vector"],
     "verdict": ["Unreadable", "Verdict"],
     "wrong_line": ["WrongLine"],
 }

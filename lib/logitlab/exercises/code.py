@@ -40,7 +40,11 @@ def run(function: Callable[..., Any], cases: Iterable[Case]) -> list[Any]:
 
 
 class Code:
-    """A function to be written, right if it returns what the solution does on every case."""
+    """A function to be written, right if it returns what the solution does on every case.
+
+    `cases` may be a dict of named groups, among which a worksheet can share its marks. `sample`
+    is a further case, which a worksheet shows to its students and does not mark.
+    """
 
     kind = "code"
 
@@ -49,6 +53,7 @@ class Code:
         solution: Callable[..., Any],
         cases: Iterable[Any] | Callable[[np.random.Generator], Iterable[Any]],
         *,
+        sample: Any = None,
         slips: Mapping[Callable[..., Any], str] | None = None,
         rtol: float = 1e-7,
         atol: float = 1e-12,
@@ -56,13 +61,17 @@ class Code:
     ) -> None:
         self.solution, self.name, self.rtol, self.atol = solution, solution.__name__, rtol, atol
         given = cases(np.random.default_rng(seed)) if callable(cases) else cases
-        self.cases = [case if isinstance(case, tuple) else (case,) for case in given]
-        if not self.cases:
-            raise ValueError(f"{self.name} needs at least one case.")
-        self._expected = run(solution, self.cases)
-        for case, outcome in zip(self.cases, self._expected):
-            if isinstance(outcome, Raised) or outcome is None or _holds_nan(outcome):
-                raise ValueError(f"The solution fails:\n{self._call(case)}\n{_outcome(outcome)}")
+        self.cases: list[Case] = []
+        self.groups: dict[str, slice] = {}
+        for group, its_cases in given.items() if isinstance(given, Mapping) else [("", given)]:
+            start = len(self.cases)
+            self.cases += map(_as_case, its_cases)
+            if len(self.cases) == start:
+                raise ValueError(f"{self.name} needs at least one case{group and f' of {group}'}.")
+            self.groups |= {group: slice(start, len(self.cases))} if group else {}
+        self.sample = None if sample is None else _as_case(sample)
+        self._expected = self._solve(self.cases)
+        self._solve([] if self.sample is None else [self.sample])
         self.slips: dict[Callable[..., Any], str] = {}
         self._slip_outcomes: list[tuple[list[Any], str]] = []
         for slip, explanation in (slips or {}).items():
@@ -105,30 +114,47 @@ class Code:
             return Verdict("unreadable", f"Give the function itself, `{self.name}`, uncalled.")
         return self.judge(run(given, self.cases))
 
-    def judge(self, outcomes: Sequence[Any]) -> Verdict:
-        """Mark the outcomes of `run(function, self.cases)`, wherever that was run."""
-        count = len(self.cases)
+    def cases_of(self, group: str = "") -> list[Case]:
+        """Return the cases of a group or, with no group named, all of them."""
+        return self.cases[self._span(group)]
+
+    def judge(self, outcomes: Sequence[Any], group: str = "") -> Verdict:
+        """Mark the outcomes of `run(function, self.cases_of(group))`, wherever that was run."""
+        cases, expected = self.cases_of(group), self._expected[self._span(group)]
+        count = len(cases)
         if len(outcomes) != count:
             return Verdict("unreadable", f"There are {count} cases, but {len(outcomes)} results.")
         if all(map(_is_unwritten, outcomes)):
             message = f"Not answered yet: `{self.name}` returns nothing."
             return Verdict("unreadable", message, blank=True)
-        failure = self._first_failure(outcomes, self._expected)
+        failure = self._first_failure(outcomes, expected)
         if failure is None:
             passed = "its one case" if count == 1 else f"all {count} cases"
             return Verdict("right", f"`{self.name}` passes {passed}.")
         index, fault = failure
-        report = [self._call(self.cases[index]), _outcome(outcomes[index])]
-        report.append(_labelled("expected", self._expected[index]))
+        report = [self._call(cases[index]), _outcome(outcomes[index])]
+        report.append(_labelled("expected", expected[index]))
         paragraphs = [f"Case {index + 1} of {count} fails: {fault}.", fenced("\n".join(report))]
-        return Verdict("wrong", "\n\n".join([*paragraphs, self._slip(outcomes)]).strip())
+        return Verdict("wrong", "\n\n".join([*paragraphs, self._slip(outcomes, group)]).strip())
 
     def instructions(self) -> str:
         return "Write this function. It is marked in the notebook."
 
-    def _slip(self, outcomes: Sequence[Any]) -> str:
-        matching = (why for of, why in self._slip_outcomes if not self._first_failure(outcomes, of))
-        return next(matching, "")
+    def _span(self, group: str) -> slice:
+        return self.groups[group] if group else slice(None)
+
+    def _solve(self, cases: list[Case]) -> list[Any]:
+        outcomes = run(self.solution, cases)
+        for case, outcome in zip(cases, outcomes):
+            if isinstance(outcome, Raised) or outcome is None or _holds_nan(outcome):
+                raise ValueError(f"The solution fails:\n{self._call(case)}\n{_outcome(outcome)}")
+        return outcomes
+
+    def _slip(self, outcomes: Sequence[Any], group: str = "") -> str:
+        for its_outcomes, why in self._slip_outcomes:
+            if not self._first_failure(outcomes, its_outcomes[self._span(group)]):
+                return why
+        return ""
 
     def _first_failure(self, got: Sequence[Any], expected: list[Any]) -> tuple[int, str] | None:
         faults = enumerate(map(self._fault, got, expected))
@@ -169,6 +195,10 @@ class Code:
         if len(names) < len(case):
             names = [f"argument {number}" for number in range(1, len(case) + 1)]
         return "\n".join(_labelled(f"{name} =", value) for name, value in zip(names, case))
+
+
+def _as_case(given: Any) -> Case:
+    return given if isinstance(given, tuple) else (given,)
 
 
 def _numbers(value: Any) -> np.ndarray | None:

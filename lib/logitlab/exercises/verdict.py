@@ -20,6 +20,7 @@ class Verdict:
     status: Status
     message: str
     blank: bool = False
+    close: bool = False  # wrong, but perhaps only through rounding
 
     def __repr__(self) -> str:
         return self.message if self.blank else f"{self.status}: {self.message}"
