@@ -44,7 +44,7 @@ pdf: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/library.py
-	$(BIN)/python benchmarks/classroom.py
+	$(BIN)/python benchmarks/classroom.py --tenfold
 	$(BIN)/python benchmarks/book.py
 	$(BIN)/python benchmarks/playground.py
 

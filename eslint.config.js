@@ -9,5 +9,10 @@ export default [
     files: ["lib/logitlab/site/browser/**"],
     languageOptions: { globals: { ...globals.browser, logitlab: "readonly", PYTHON_PARTS: "readonly" } },
   },
+  {
+    // These are joined into one script inside a page, so that the page is a single file.
+    files: ["lib/logitlab/classroom/reports/scripts/**"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
   { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,4 +1,4 @@
-"""Marking a class, against merely executing its notebooks one after another.
+"""Marking a class: against merely executing its notebooks, and against marking it unconfined.
 
 The work is spread over processes, so this measures wall time and needs an idle machine. Every
 student has answered everything. The peer is nbclient, with the formula preview switched off as
@@ -8,16 +8,21 @@ it is in marking; the marker is the whole command, from its imports to the feedb
 import argparse
 import csv
 import os
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from timing import one_thread, table
+
+from logitlab.classroom.execution import confinement
+from logitlab.classroom.student_work import QUIET_PREVIEW
 
 MASTER = Path(__file__).parents[1] / "classroom" / "week-1.ipynb"
 
@@ -42,8 +47,6 @@ def make_class(folder: Path, size: int) -> Path:
 
 
 def execute(submissions: Path) -> float:
-    from logitlab.classroom.lifting import QUIET_PREVIEW
-
     start = time.perf_counter()
     for path in sorted(submissions.glob("*.ipynb")):
         notebook = nbformat.read(path, as_version=4)
@@ -52,9 +55,9 @@ def execute(submissions: Path) -> float:
     return time.perf_counter() - start
 
 
-def mark(submissions: Path, jobs: int | None) -> float:
+def mark(submissions: Path, jobs: int | None, *options: object) -> float:
     with tempfile.TemporaryDirectory() as out:
-        options = ["--jobs", jobs] if jobs else []
+        options += ("--jobs", jobs) if jobs else ()
         seconds = logitlab("mark", MASTER, submissions, "--out", out, *options)
         with Path(out, "marks.csv").open(encoding="utf-8-sig", newline="") as stream:
             for row in csv.DictReader(stream):
@@ -75,12 +78,25 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         os.environ["LOGITLAB_PRIVATE"] = str(Path(name, "private"))
         submissions = make_class(Path(name), size)
-        turns = [(execute(submissions), mark(submissions, jobs)) for _ in range(arguments.rounds)]
-        executing, marking = map(statistics.median, zip(*turns))
+        confinements = {"bubblewrap": confinement.bubblewrap(), "Landlock": confinement.landlock()}
+        works = {
+            "execute": partial(execute, submissions),
+            "unconfined": partial(mark, submissions, jobs, "--unconfined"),
+        }
+        for way, command in confinements.items():
+            if not confinement.fault_of(command):
+                works[way] = partial(mark, submissions, jobs, "--sandbox", shlex.join(command))
+        turns = [[work() for work in works.values()] for _ in range(arguments.rounds)]
+        executing, unconfined, *confined = map(statistics.median, zip(*turns))
+        marking = confined[0]  # the one that `mark` chooses
         rows = [
             [f"execute {size}", f"{executing:.1f}", "", ""],
             [f"mark {size}", f"{marking:.1f}", f"{marking / executing:.2f} × executing", "1.2"],
+            [f"mark {size}, unconfined", f"{unconfined:.1f}", "", ""],
         ]
+        for way, seconds in zip(list(works)[2:], confined):
+            ratio = f"{seconds / unconfined:.2f} × unconfined"
+            rows.append([f"mark {size}, in {way}", f"{seconds:.1f}", ratio, "1.1"])
         if arguments.tenfold:
             large = mark(make_class(Path(name), 10 * size), jobs)
             ratio = f"{large / marking:.2f} × marking {size}"

@@ -5,10 +5,11 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
-from logitlab.classroom import inside, submissions
+from logitlab.classroom import submissions
+from logitlab.classroom.execution import kernel_agent
+from logitlab.classroom.execution.notebook_run import Answers, own_cell
 from logitlab.classroom.handout import hand_out, start_master
 from logitlab.classroom.marking import mark
-from logitlab.classroom.running import Run
 
 MASTERS = [Path(__file__).parents[1] / "classroom" / f"week-{n}.ipynb" for n in range(1, 7)]
 
@@ -16,8 +17,8 @@ MASTERS = [Path(__file__).parents[1] / "classroom" / f"week-{n}.ipynb" for n in 
 class Course:
     """The starter master (a formula, a number, code and a proof, for 2, 2, 3 and 3 marks)."""
 
-    def __init__(self, folder):
-        self.folder, self.master = folder, start_master(folder / "quiz")
+    def __init__(self, folder, like=None):
+        self.folder, self.master = folder, start_master(folder / "quiz", like)
         self.private, self.handed_in = folder / "private", folder / "handed-in"
         self.out, self.marks = folder / "handout", folder / "marks"
         self.handed_in.mkdir()
@@ -40,16 +41,17 @@ class Course:
         """As a student who gets everything right would leave it."""
         notebook = Notebook(self.out / "solutions" / f"quiz-{id}-solutions.ipynb")
         notebook.cells[:] = [c for c in notebook.cells if not c["id"].startswith("solution")]
+        notebook["title"]["source"] = self.blank(id)["title"]["source"]
         return notebook
 
     def hand_in(self, name, notebook):
         path = self.handed_in / name
         path.parent.mkdir(exist_ok=True)
-        path.write_text(json.dumps(notebook.json), encoding="utf-8")
+        path.write_bytes(notebook if isinstance(notebook, bytes) else notebook.bytes)
         return path
 
     def mark(self, **options):
-        mark(self.master, self.handed_in, self.marks, private=self.private, **options)
+        self.done = mark(self.master, self.handed_in, self.marks, private=self.private, **options)
         return {row["id"]: row for row in read_csv(self.marks / "marks.csv")}
 
     def edit_master(self, old, new):
@@ -90,6 +92,10 @@ class Notebook:
             cell.update(metadata={}, id=f"new-{number}")
         return self
 
+    @property
+    def bytes(self):
+        return json.dumps(self.json).encode()
+
     def read(self, name="quiz.ipynb"):
         return submissions.parse(self.json, name)
 
@@ -99,14 +105,16 @@ def read_csv(path):
         return list(csv.DictReader(stream))
 
 
-def run_here(steps, requests, *unused):
-    """What a kernel would send back for well-behaved cells, without the second that one costs."""
-    namespace, sent = {}, []
-    for step in steps:
-        exec(step.code, namespace)
-    shell = SimpleNamespace(
-        user_ns=namespace, payload_manager=SimpleNamespace(write_payload=sent.append)
-    )
+def run_here(runner, cells, requests):
+    """In place of `Runner.run`: what a kernel would send for cells that raise no error."""
+    sent = []
+    shell = SimpleNamespace(user_ns={}, payload_manager=SimpleNamespace(write_payload=sent.append))
+    kernel_agent._kept.clear()
+    for cell in cells:
+        exec(cell.code, shell.user_ns)
+        for request in requests:
+            if own_cell(request.name, cells) is cell:
+                kernel_agent.keep(shell, request.name)
     for request in requests:
-        inside.report(shell, json.dumps([request.name, request.as_text, request.cases]))
-    return Run({request.name: item["json"] for request, item in zip(requests, sent)})
+        kernel_agent.report(shell, request.sent)
+    return Answers({request.key: item["json"] for request, item in zip(requests, sent)})

@@ -139,7 +139,7 @@ def test_a_private_master_starts_outside_the_checkout_and_overwrites_nothing(tmp
 def test_the_preview_works_where_logitlab_is_not_installed(course):
     course.hand_out("a")
     code = "import sys; sys.modules['logitlab'] = None\n" + course.blank("a")["preview"]["source"]
-    code += "\nfrom logitlab_preview.classroom.preview import reading"
+    code += "\nfrom logitlab_preview.classroom.formula_preview import reading"
     code += "\nfor text in ('', '1/2x', '2y'): print(reading(text, 'x'))"
     environment = os.environ | {"TMPDIR": str(course.folder), "PYTHONUTF8": "1"}
     shown = subprocess.check_output([sys.executable, "-c", code], env=environment, encoding="utf-8")

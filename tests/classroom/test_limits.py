@@ -4,22 +4,24 @@ import json
 import signal
 import subprocess
 import sys
-import threading
 import time
 
 import psutil
 import pytest
 
-from logitlab.classroom import kernel, running
-from logitlab.classroom.kernel import Limits
-from logitlab.classroom.running import Request, Step, run
+from logitlab.classroom.execution import confinement, kernel
+from logitlab.classroom.execution.kernel import Limits
+from logitlab.classroom.execution.notebook_run import Answers, CodeCell, Request, Runner
+
+pytestmark = pytest.mark.slow
 
 
-def outcome(cells, **limits):
+def outcome(cells, sandbox=None, **limits):
     """Run cells that stand under the questions 1, 2 and so on, and fetch `a` and `b`."""
-    steps = [Step(code, str(number)) for number, code in enumerate(cells, 1)]
-    done = run(steps, [Request("", "a"), Request("", "b")], Limits(**limits), threading.Event())
-    values = [json.loads(done.answers[name]).get("value") for name in "ab"]
+    cells = [CodeCell(code, str(number)) for number, code in enumerate(cells, 1)]
+    runner = Runner(sandbox or confinement.choose(hidden=[]), Limits(**limits))
+    done = runner.run(cells, [Request("", "a"), Request("", "b")])
+    values = [json.loads(done.sent[name]).get("value") for name in "ab"]
     return values, {trouble.question: trouble.cause for trouble in done.troubles}
 
 
@@ -67,7 +69,7 @@ def test_an_interrupted_run_ends_its_kernels_and_the_next_carries_on(course, mon
     course.hand_in("a.ipynb", course.solved("first"))
     course.hand_in("b.ipynb", course.solved("second").add(wait, after="setup"))
     command = [sys.executable, "-c", "from logitlab.cli import main; main()", "mark", course.master]
-    command += [course.handed_in, "--out", course.marks, "--jobs", "1"]
+    command += [course.handed_in, "--out", course.marks, "--jobs", "1", "--unconfined"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as marker:
         while not (pid_file.exists() and pid_file.read_text()):
             assert marker.poll() is None
@@ -78,6 +80,6 @@ def test_an_interrupted_run_ends_its_kernels_and_the_next_carries_on(course, mon
     assert not psutil.pid_exists(int(pid_file.read_text()))
 
     ran = []
-    monkeypatch.setattr(running, "run", lambda steps, *_: ran.append(steps) or running.Run())
-    assert course.mark()["first"]["total"] == "7"
+    monkeypatch.setattr(Runner, "run", lambda _, cells, __: ran.append(cells) or Answers())
+    assert course.mark(sandbox=())["first"]["total"] == "7"
     assert len(ran) == 1

@@ -4,14 +4,11 @@ import copy
 import json
 
 import pytest
-from worksheets import Course, Notebook, run_here
+from worksheets import Course, Notebook
 
-from logitlab.classroom import running
+from logitlab.classroom.execution.notebook_run import Answers, Runner
 
-
-@pytest.fixture(autouse=True)
-def _no_kernels(monkeypatch):
-    monkeypatch.setattr(running, "run", run_here)
+pytestmark = pytest.mark.usefixtures("no_kernels")
 
 
 @pytest.mark.parametrize(
@@ -28,7 +25,7 @@ def test_a_mangled_name_and_its_stray_numbers_change_nothing(course, name):
     course.hand_out(("1", "Zoë One"), ("2", "Learner Two"), ("12", "Zoë One"))
     course.hand_in(name, course.solved("1"))
     rows = course.mark()
-    assert (rows["1"]["total"], rows["1"]["status"]) == ("7", "proof pending")
+    assert (rows["1"]["total"], rows["1"]["q2"]) == ("7", "pending")
     assert rows["2"]["status"] == rows["12"]["status"] == "no submission"
 
 
@@ -133,7 +130,7 @@ def test_a_broken_file_is_named_and_stops_nothing(course, text):
 )
 def test_whatever_a_kernel_sends_is_only_data(course, monkeypatch, sent):
     answers = dict.fromkeys(["answer_1a", "answer_1b", "doses_for"], sent)
-    monkeypatch.setattr(running, "run", lambda *_: running.Run(answers))
+    monkeypatch.setattr(Runner, "run", lambda *_: Answers(answers))
     course.hand_out("s001")
     course.hand_in("x.ipynb", course.solved("s001"))
     row = course.mark()["s001"]
@@ -201,7 +198,7 @@ class TestWhatChangedSinceTheHandout:
 
     def test_a_mended_solution_changes_the_marks_and_runs_nothing_again(self, course, monkeypatch):
         assert course.mark()["s001"]["q1b"] == "2"
-        monkeypatch.setattr(running, "run", None)
+        monkeypatch.setattr(Runner, "run", None)
         course.edit_master("Number(needed,", "Number(needed + 1,")
         assert course.mark()["s001"]["q1b"] == "0"
 

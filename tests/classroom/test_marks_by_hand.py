@@ -3,14 +3,13 @@
 import csv
 
 import pytest
-from worksheets import read_csv, run_here
+from worksheets import read_csv
 
-from logitlab.classroom import files, running
+from logitlab.classroom import files
 
 
 @pytest.fixture(autouse=True)
-def _marked_once(course, monkeypatch):
-    monkeypatch.setattr(running, "run", run_here)
+def _marked_once(course, no_kernels):
     course.hand_out(("007", "=1+1"), ("008", "x;=1+1"), "009")
     for id in ("007", "008"):
         course.hand_in(f"quiz-{id}.ipynb", course.solved(id))

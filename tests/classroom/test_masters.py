@@ -3,19 +3,18 @@
 import itertools
 import json
 import re
-import threading
 from functools import cache
 
 import nbformat
 import pytest
 from worksheets import MASTERS, run_here
 
-from logitlab.classroom import copies, judging, submissions
-from logitlab.classroom.kernel import Limits
-from logitlab.classroom.lifting import lift
+from logitlab.classroom import judging, student_copy, submissions
+from logitlab.classroom.execution import confinement
+from logitlab.classroom.execution.notebook_run import Runner
 from logitlab.classroom.records import Copy
 from logitlab.classroom.roster import Student
-from logitlab.classroom.running import run
+from logitlab.classroom.student_work import lift
 from logitlab.classroom.worksheet import load_master
 from logitlab.exercises import Code, Formula, Number, Proof
 
@@ -30,13 +29,13 @@ def class_of(master):
     return sheet, [sheet.variant(SECRET, f"s{number:03}") for number in range(20)]
 
 
-def marks(sheet, parts, solved, runner=run_here):
+def marks(sheet, parts, solved, run=run_here, runner=None):
     handout, handed_in = (
-        submissions.parse(copies.notebook(sheet, COPY, parts, filled), "")
+        submissions.parse(student_copy.notebook(sheet, COPY, parts, filled), "")
         for filled in (False, solved)
     )
     lifted = lift(handed_in, handout.cells)
-    ran = runner(lifted.steps, judging.requests(parts), Limits(), threading.Event())
+    ran = run(runner, lifted.cells, judging.requests(parts))
     return [judging.judge(part, lifted.work[part.label], ran).mark for part in parts]
 
 
@@ -63,7 +62,8 @@ def test_solutions_earn_full_marks_and_a_blank_earns_nothing(master):
 
 def test_solutions_earn_full_marks_in_a_real_kernel(master):
     sheet, (parts, *_) = class_of(master)
-    assert marks(sheet, parts, solved=True, runner=run) == full_marks(parts)
+    runner = Runner(confinement.choose(hidden=[master]))
+    assert marks(sheet, parts, solved=True, run=Runner.run, runner=runner) == full_marks(parts)
 
 
 def test_no_students_formula_or_number_is_right_for_another(master):
@@ -77,9 +77,9 @@ def test_no_students_formula_or_number_is_right_for_another(master):
 def test_a_handout_is_a_valid_notebook_with_no_solution_in_it(master):
     sheet, variants = class_of(master)
     for parts in variants[:3]:
-        notebook = copies.notebook(sheet, COPY, parts)
+        notebook = student_copy.notebook(sheet, COPY, parts)
         nbformat.validate(nbformat.from_dict(notebook))
-        text = copies.as_text(notebook)
+        text = student_copy.as_text(notebook)
         hidden = [SECRET, "Rubric"]
         for question in (part.question for part in parts):
             answer = question.answer

@@ -7,7 +7,7 @@ CLASS = [Student("007", "Zoë One"), Student("s002", "Learner Two")]
 
 def read(tmp_path, text, encoding="utf-8"):
     (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
-    return read_roster(tmp_path / "roster.csv")
+    return read_roster(tmp_path / "roster.csv").students
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,30 @@ def test_refuses_what_is_ambiguous_and_names_the_cause(tmp_path, text, cause):
 def test_another_encoding_is_refused_not_misread(tmp_path):
     with pytest.raises(ValueError, match="CSV UTF-8"):
         read(tmp_path, "id,name\ns1,Zoë\n", "cp1252")
+
+
+def test_a_missing_id_number_falls_back_on_the_address_and_a_column_can_be_chosen(tmp_path):
+    text = "First name,Last name,ID number,Email address,Quiz,Quiz\nA,One,,a@x,1,2\nB,Two,9,b@x,,\n"
+    assert read(tmp_path, text) == [Student("a@x", "A One"), Student("9", "B Two")]
+    chosen = read_roster(tmp_path / "roster.csv", id_column="email address")
+    assert [student.id for student in chosen.students] == ["a@x", "b@x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("Identifier,Full name\nParticipant 5,A One\nParticipant 6,B Two", ["A One", "B Two"]),
+        (
+            "Identifier,Full name\nParticipant 5,A\nParticipant 6,A",
+            ["Participant 5", "Participant 6"],
+        ),
+        ("Identifier,Status\nParticipant 5,No submission", ["Participant 5"]),
+        (
+            "LastName;FirstName;ID;SIS Login ID;Section\n    Points Possible;;;;\n"
+            "One;A;7;a;S\nStudent;Test;8;b;S",
+            ["7"],
+        ),
+    ],
+)
+def test_reads_the_platforms_other_layouts(tmp_path, text, ids):
+    assert [student.id for student in read(tmp_path, text)] == ids

@@ -1,4 +1,7 @@
-"""One class goes the whole way, through real kernels, with every accident that we know of."""
+"""One class goes through real kernels, with every accident that can befall a notebook.
+
+It is unconfined, so that its cells can write down what they find.
+"""
 
 import copy
 import os
@@ -9,6 +12,7 @@ from worksheets import Course, read_csv
 
 from logitlab.cli import main
 
+pytestmark = pytest.mark.slow
 SPY = """
 import gc, os, pathlib, sys
 seen = [*os.environ.values(), *sys.argv, *map(str, pathlib.Path("..").rglob("*"))]
@@ -86,7 +90,7 @@ def marked(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOGITLAB_PRIVATE", str(course.private))
         command = ["mark", course.master, course.handed_in, "--out", course.marks]
-        assert main([*map(str, command), "--cell-seconds", "5"]) == 0
+        assert main([*map(str, command), "--cell-seconds", "5", "--unconfined"]) == 0
     course.rows = {row["id"]: row for row in read_csv(course.marks / "marks.csv")}
     return course
 
@@ -100,7 +104,7 @@ def marked(tmp_path_factory):
         ("absent", "", "no submission"),
         ("borrower", "", "another student's copy (renamed)"),
         ("elsewhere", "", "wrong worksheet (exam)"),
-        ("pdf", "", "not a notebook"),
+        ("pdf", "pending pending pending pending", "no notebook, only files"),
         ("", "", "unmatched file holiday.jpg"),
         ("messy", "2 0 3 pending", "q1b: answer cell deleted"),
         ("messy", "2 0 3 pending", "edited data restored"),

@@ -1,10 +1,13 @@
 """Writing files whole or not at all, under names that are safe everywhere."""
 
 import hashlib
+import io
 import json
 import os
 import re
 import tempfile
+import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -21,7 +24,7 @@ def safe_name(text: str) -> str:
     return f"{letters}-{digest(text, length=8)}".lstrip("-")
 
 
-def write(path: Path, text: str, *, replace: bool = True, private: bool = False) -> None:
+def write(path: Path, content: str | bytes, *, replace: bool = True, private: bool = False) -> None:
     """Write so that a reader, or a crash, finds the old file or the new and never a part.
 
     Without `replace`, a file that is there already raises FileExistsError.
@@ -30,13 +33,28 @@ def write(path: Path, text: str, *, replace: bool = True, private: bool = False)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
         draft = Path(folder, "draft")
         draft.touch(0o600 if private else 0o666)
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            stream.write(text)
+        with draft.open("wb") as stream:
+            stream.write(as_bytes(content))
             stream.flush()
             os.fsync(stream.fileno())
         if not replace and path.exists():
             raise FileExistsError(f"{path} is there already, and was left as it is")
         draft.replace(path)
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def zipped(members: Iterable[tuple[str, str | bytes]]) -> bytes:
+    """A zip of these names and contents. Its dates are fixed, so that its bytes are too."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members:
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, as_bytes(content), zipfile.ZIP_DEFLATED)
+    return stream.getvalue()
 
 
 def keep_out_of_git(folder: Path) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from logitlab.classroom import copies, files, records, submissions
+from logitlab.classroom import files, records, student_copy, submissions, uploads
 from logitlab.classroom.records import Copy, Record
-from logitlab.classroom.roster import EVERYBODY, Student, read_roster
-from logitlab.classroom.worksheet import Part, Worksheet, load_master
-from logitlab.exercises import Number
+from logitlab.classroom.roster import EVERYBODY, Roster, read_roster
+from logitlab.classroom.worksheet import Part, load_master
+from logitlab.exercises import Number, Vector
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,18 @@ class HandedOut:
     private: Path
     written: list[Path]
     kept: list[Path]  # there already, and left as they were
+    upload: Path | None  # all the copies in one zip, if the roster was a platform's
 
 
 def hand_out(
-    master: Path, out: Path, roster: Path | None = None, private: Path | None = None
+    master: Path,
+    out: Path,
+    students: Path | None = None,
+    private: Path | None = None,
+    id_column: str | None = None,
 ) -> HandedOut:
     """Write the copies that are missing from `out`. If anything is refused, none is written."""
-    students = read_roster(roster) if roster else [EVERYBODY]
+    roster = read_roster(students, id_column) if students else Roster([EVERYBODY], None, {})
     sheet, private = load_master(master), records.private_folder(private)
     folders = out / "students", out / "solutions"
     for folder in folders:
@@ -38,30 +43,31 @@ def hand_out(
     if _fingerprints(sample) != _fingerprints(sheet.sample()):
         raise ValueError(f"{master} asks something else on each run; draw all from `rng`")
     secret = records.make_secret(private)
-    made, texts, kept = [], {}, []
-    for student in tqdm(students, "Making copies", unit="copy", disable=None, leave=False):
+    made, texts, kept, blanks = [], {}, [], {}
+    for student in tqdm(roster.students, "Making copies", unit="copy", disable=None, leave=False):
         parts = sheet.variant(secret, student.id)
         _check_alike(parts, sample)
         asked = _fingerprints(parts)
         copy = Copy(student, records.keyed(secret, sheet.name, student.id, asked)[:10], asked)
         made.append(copy)
         for folder, solved in zip(folders, (False, True)):
-            path = folder / f"{file_stem(sheet, student)}{'-solutions' * solved}.ipynb"
+            path = folder / f"{sheet.file_stem(student.id)}{'-solutions' * solved}.ipynb"
+            text = student_copy.as_text(student_copy.notebook(sheet, copy, parts, solved))
+            blanks.setdefault(student, text)
             if _is_there(path, copy):
                 kept.append(path)
             else:
-                texts[path] = copies.as_text(copies.notebook(sheet, copy, parts, solved))
-    edition = files.digest(_fingerprints(sample))
+                texts[path] = text
     # The record comes first, so that no copy ever exists that cannot be marked.
-    records.save(private, Record(sheet.name, edition, records.secret_check(secret), made), master)
+    record = Record(
+        sheet.name, sheet.edition, records.secret_check(secret), made, "", roster.export
+    )
+    records.save(private, record, master)
     files.keep_out_of_git(folders[1])
     for path, text in texts.items():
         files.write(path, text, replace=False)
-    return HandedOut(*folders, private, list(texts), kept)
-
-
-def file_stem(sheet: Worksheet, student: Student) -> str:
-    return f"{sheet.name}-{files.safe_name(student.id)}" if student.id else sheet.name
+    upload = roster.export and uploads.write_copies(out, sheet, roster.export, blanks)
+    return HandedOut(*folders, private, list(texts), kept, upload)
 
 
 def _fingerprints(parts: list[Part]) -> dict[str, str]:
@@ -70,14 +76,14 @@ def _fingerprints(parts: list[Part]) -> dict[str, str]:
 
 def _check_alike(parts: list[Part], sample: list[Part]) -> None:
     shapes = [
-        [(p.label, p.question.answer.kind, p.question.marks) for p in variant]
+        [(p.label, p.question.answer.kind, p.question.shares) for p in variant]
         for variant in (parts, sample)
     ]
     if shapes[0] != shapes[1]:
         raise ValueError("every student must get the same kinds of question, for the same marks")
     for part, other in zip(parts, sample):
         answers = part.question.answer, other.question.answer
-        if isinstance(answers[0], Number) and len({a.instructions() for a in answers}) > 1:
+        if isinstance(answers[0], Number | Vector) and len({a.instructions() for a in answers}) > 1:
             raise ValueError(
                 f"q{part.label}: `within` differs between students. They are told it, so it "
                 "could give the answer away; make it a constant."

@@ -1,80 +1,169 @@
 """Comparing what came back from a kernel with the solutions, outside that kernel."""
 
+import contextlib
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from logitlab.classroom.inside import pack, unpack
-from logitlab.classroom.lifting import Work
-from logitlab.classroom.results import Result
-from logitlab.classroom.running import Request, Run
+from logitlab.classroom.execution.kernel_agent import pack, unpack
+from logitlab.classroom.execution.notebook_run import Answers, Request
+from logitlab.classroom.formula_preview import with_values
+from logitlab.classroom.questions import Question
+from logitlab.classroom.results import Result, as_number
+from logitlab.classroom.student_work import Work
 from logitlab.classroom.worksheet import Part
-from logitlab.exercises import Code, Formula, Number, Proof, Raised, Verdict
+from logitlab.exercises import Choice, Code, Formula, Proof, Raised, Vector, Verdict
 from logitlab.exercises.typed.notation import say
 from logitlab.exercises.verdict import NOT_ANSWERED, fenced
+
+AS_IT_STOOD = "judged as it stood when its cell ran, since a later cell spoils it"
+
+
+@dataclass(frozen=True)
+class _Finding:
+    """What one state of an answer earns."""
+
+    verdict: Verdict
+    mark: float
+    flag: str = ""
+    slips: tuple[str, ...] = ()
 
 
 def requests(parts: list[Part]) -> list[Request]:
     """All that a student's kernel is told: the names of the answers, and the inputs to try."""
-    found = []
-    for part in parts:
-        answer = part.question.answer
-        if isinstance(answer, Code):
-            found.append(Request(part.label, part.name, cases=[pack(c) for c in answer.cases]))
-        elif isinstance(answer, Formula):
-            found.append(Request(part.label, part.name, as_text=not isinstance(answer, Number)))
-    return found
+    return [r for part in parts for earlier in (False, True) for r in _requests(part, earlier)]
+
+
+def _requests(part: Part, earlier: bool) -> list[Request]:
+    answer = part.question.answer
+    if isinstance(answer, Proof):
+        return []
+    request = Request(part.label, part.name, earlier=earlier)
+    if not isinstance(answer, Code):
+        return [replace(request, as_text=answer.kind == "formula")]
+    # Each group is asked for apart, so that an endless loop on one costs only its own share.
+    return [
+        replace(request, group=group, cases=[pack(case) for case in answer.cases_of(group)])
+        for group in part.question.shares
+    ]
 
 
 def unmarked(part: Part) -> Result:
-    return Result(part.label, part.question.marks, isinstance(part.question.answer, Proof))
+    return Result(
+        part.label,
+        part.question.marks,
+        isinstance(part.question.answer, Proof),
+        question=part.statement,
+        solution=part.question.solution,
+        rubric=part.question.rubric,
+    )
 
 
-def judge(part: Part, work: Work, run: Run) -> Result:
+def judge(part: Part, work: Work, answers: Answers) -> Result:
     """A zero has one of three reasons: a wrong answer, a blank, or a cause named in `flag`."""
-    answer = part.question.answer
     result = replace(unmarked(part), work=work, mark=0)
-    result = replace(result, question=f"{part.problem.setting}\n\n{part.question.text}")
-    if isinstance(answer, Proof):
+    if result.is_proof:
         if work:
-            return replace(result, verdict="pending", mark=None, worked=part.worked)
-        flag = "" if work.cell_found else "proof cell deleted"
-        return replace(result, verdict="blank", flag=flag)
-    verdict = _verdict(answer, run.answers.get(part.name, ""))
+            return result.held()
+        return replace(
+            result, verdict="blank", flag="" if work.cell_found else "proof cell deleted"
+        )
+    finding = _best_finding(part, answers)
+    verdict = finding.verdict
+    result = replace(result, mark=finding.mark, message=verdict.message, slips=finding.slips)
+    troubles = [trouble for trouble in answers.troubles if trouble.question == part.label]
     if verdict.status == "right":
-        return replace(result, verdict="right", mark=result.out_of, message=verdict.message)
+        survived = (f"right, though its cell met {t.cause}" for t in troubles if t.in_answer)
+        return replace(result, verdict="right", flag=finding.flag or next(survived, ""))
     # The last thing to go wrong under this question is the likeliest reason for no answer.
-    troubles = [trouble for trouble in run.troubles if trouble.question == part.label]
     troubles.sort(key=lambda trouble: trouble.limit)
     cause = troubles[-1].cause if troubles else ""
     if not verdict.blank:
-        if verdict.status == "unreadable":
-            flag = "unreadable"
-        elif isinstance(answer, Code):
-            flag = _error(run, part.name) or cause
-        else:
-            flag = "close, perhaps only rounded" if say("rounded") in verdict.message else cause
-        return replace(result, verdict=verdict.status, message=verdict.message, flag=flag)
+        name = "partly right" if finding.mark else verdict.status
+        return replace(result, verdict=name, flag=finding.flag or cause)
     if cause:
         return replace(result, verdict="failed", message=fenced(cause), flag=cause)
-    if work.code:
-        return replace(result, verdict="blank", flag=f"{part.name} gives no answer")
-    return replace(result, verdict="blank", flag="" if work.cell_found else "answer cell deleted")
+    flag = "" if work.cell_found else "answer cell deleted"
+    flag = f"{part.name} gives no answer" if work.code else flag
+    return replace(result, verdict="blank", message="", flag=flag)
 
 
-def _verdict(answer: Formula | Code, sent: str) -> Verdict:
+def _best_finding(part: Part, answers: Answers) -> _Finding:
+    """Later cells may mend an answer or spoil it, and the student has the benefit of either."""
+    last, earlier = (
+        _finding(part.question, {r.group: answers.sent.get(r.key, "") for r in _requests(part, e)})
+        for e in (False, True)
+    )
+    if earlier.verdict.blank:
+        return last
+    if isinstance(part.question.answer, Choice):  # or a student could have two guesses
+        return earlier
+    if earlier.mark > last.mark:
+        return replace(earlier, flag=AS_IT_STOOD)
+    return earlier if last.verdict.blank else last
+
+
+def _finding(question: Question, sent: dict[str, str]) -> _Finding:
+    findings = {group: _group_finding(question, group, text) for group, text in sent.items()}
+    if "" in findings:
+        return findings[""]
+    if all(finding.verdict.blank for finding in findings.values()):
+        return _Finding(NOT_ANSWERED, 0)
+    paragraphs, slips = [], list[str]()
+    for group, finding in findings.items():
+        share = f"{as_number(finding.mark)} of {as_number(question.shares[group])}"
+        message = "They gave no result." if finding.verdict.blank else finding.verdict.message
+        paragraphs.append(f"**{group[:1].upper()}{group[1:]}: {share}.** {message}")
+        slips += [*finding.slips, f"Fails on {group}."] * (finding.verdict.status != "right")
+    right = all(finding.verdict.status == "right" for finding in findings.values())
+    return _Finding(
+        Verdict("right" if right else "wrong", "\n\n".join(paragraphs)),
+        question.marks if right else sum(finding.mark for finding in findings.values()),
+        next((finding.flag for finding in findings.values() if finding.flag), ""),
+        tuple(dict.fromkeys(slips)),
+    )
+
+
+def _group_finding(question: Question, group: str, sent: str) -> _Finding:
+    answer, flag = question.answer, ""
     try:
         match json.loads(sent or "{}"):
             case {"calls": list(calls)} if isinstance(answer, Code):
-                return answer.judge([_outcome(call) for call in calls])
-            case {"value": value} if isinstance(answer, Formula):
-                return answer.check(_scalar(unpack(value)))
+                outcomes = [_outcome(call) for call in calls]
+                verdict, flag = answer.judge(outcomes, group), _first_error(outcomes)
+            case {"value": value, **rest} if not isinstance(answer, Code | Proof):
+                verdict = _check(answer, unpack(value), _numbers_named(rest.get("names", {})))
             case _:
-                return NOT_ANSWERED
+                verdict = NOT_ANSWERED
     except Exception as error:  # whatever was sent, the rest of the class must still be marked
-        return Verdict("unreadable", fenced(str(error)[:300]))
+        verdict = Verdict("unreadable", fenced(str(error)[:300]))
+    if verdict.status == "right":
+        return _Finding(verdict, question.shares[group])
+    if verdict.status == "unreadable":
+        flag = "unreadable"
+    elif verdict.close or say("rounded") in verdict.message:
+        flag = "close, perhaps only rounded"
+    known = getattr(answer, "slips", {}).values()
+    return _Finding(verdict, 0, flag, tuple(why for why in known if why in verdict.message))
+
+
+def _check(answer: Formula | Choice | Vector, value: Any, values: dict[str, Any]) -> Verdict:
+    if isinstance(answer, Vector):
+        return answer.check(value)
+    value = _scalar(value)
+    if isinstance(answer, Formula) and isinstance(value, str):
+        value = with_values(value, answer.domains, values)
+    return answer.check(value)
+
+
+def _numbers_named(packed: dict[str, Any]) -> dict[str, Any]:
+    values = {}
+    for name, value in packed.items():
+        with contextlib.suppress(ValueError):  # a function or a module, say
+            values[name] = unpack(value)
+    return values
 
 
 def _outcome(call: Any) -> Any:
@@ -91,8 +180,7 @@ def _scalar(value: Any) -> Any:
     return value
 
 
-def _error(run: Run, name: str) -> str:
+def _first_error(outcomes: list[Any]) -> str:
     """The first error that a function raised, since a missing package may be to blame."""
-    calls = json.loads(run.answers[name])["calls"]
-    raised = (outcome for outcome in map(_outcome, calls) if isinstance(outcome, Raised))
+    raised = (outcome for outcome in outcomes if isinstance(outcome, Raised))
     return next((" ".join(f"{error.kind}: {error.text[:100]}".split()) for error in raised), "")

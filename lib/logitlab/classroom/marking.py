@@ -1,8 +1,8 @@
-"""Marking a folder of submissions, from the files to the marks and the feedback."""
+"""Marking a download of submissions, from the files to the marks, pages and uploads."""
 
 import os
-import threading
-from collections.abc import Collection
+import tempfile
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,98 +10,189 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from logitlab.classroom import copies, files, judging, pages, records, submissions
+from logitlab.classroom import (
+    assessment,
+    downloads,
+    files,
+    judging,
+    records,
+    reports,
+    student_copy,
+    ticks,
+    uploads,
+)
+from logitlab.classroom.execution import confinement
+from logitlab.classroom.execution.kernel import Limits
+from logitlab.classroom.execution.notebook_run import Answers, Runner
 from logitlab.classroom.gradebook import STATE, Gradebook
-from logitlab.classroom.kernel import Limits
-from logitlab.classroom.lifting import Lifted, lift
-from logitlab.classroom.matching import Pile, sort_into_piles
+from logitlab.classroom.ownership import Pile, sort_into_piles
+from logitlab.classroom.platforms import Export
 from logitlab.classroom.records import Copy, Record
 from logitlab.classroom.results import Row
-from logitlab.classroom.running import Run, run_once
+from logitlab.classroom.roster import read_roster
+from logitlab.classroom.settings import Settings
 from logitlab.classroom.stamps import FORMAT
 from logitlab.classroom.submissions import Submission
 from logitlab.classroom.worksheet import Part, Worksheet, load_master
+
+# The course's own masters as its first edition had them. Some of their questions have changed
+# since, and a class that was given them is marked by the copy that the handout kept.
+FIRST_EDITIONS = (
+    "78f28b6bde12859a",
+    "b94e8a6bdc540c7e",
+    "c30566120ea6df2b",
+    "d65e0c41c34eb87e",
+    "aeba5b32dbf6bbd6",
+    "8cb983122e3fc543",
+)
 
 
 @dataclass(frozen=True)
 class Marked:
     rows: list[Row]
     edited: list[Path]  # copies of the CSV files as the lecturer had left them
-
-
-@dataclass(frozen=True)
-class _Job:
-    parts: list[Part]
-    file: str
-    lifted: Lifted
-    run: "Future[Run]"
+    uploads: uploads.Uploads | None
+    shares: list[Path]  # each assistant's part of the proofs
+    remarks: list[str]
 
 
 def mark(
     master: Path,
-    folder: Path,
+    download: Path,
     out: Path,
     *,
     private: Path | None = None,
     limits: Limits | None = None,
+    sandbox: Sequence[str] | None = None,
     jobs: int | None = None,
     reworded: Collection[str] = (),
     again: bool = False,
+    students: Path | None = None,
+    assignment: str | None = None,
+    assistants: Sequence[str] | None = None,
+    ticked: Sequence[Path] = (),
 ) -> Marked:
-    """Mark every file in `folder`, and write the marks and the feedback in `out`.
+    """Mark every file in `download`, a folder or a zip, and write the results in `out`.
 
-    `reworded` are labels of questions whose wording may differ from the handout's.
+    Kernels are confined as this machine best can, or by the command `sandbox`, or not at all if
+    that is empty. `reworded` are labels of questions whose wording may differ from the handout's.
     Notebooks that an earlier run into `out` got through are not run `again` unless asked.
+    `students` is a platform's fresh export; it, `assignment` and `assistants` are remembered.
     """
-    if out.resolve().is_relative_to(folder.resolve()):
+    if out.resolve().is_relative_to(download.resolve()):
         raise ValueError(f"{out} is inside the submissions, which are never changed; use another")
     if jobs is not None and jobs < 1:
         raise ValueError("the number of jobs must be at least 1")
     limits, private = limits or Limits(), records.private_folder(private)
-    sheet, handed_in = load_master(master), submissions.read_folder(folder)
-    record, secret = _record_and_secret(private, sheet, handed_in)
-    Gradebook(out, sheet.name)  # a typing mistake there is better found now than at the end
-    piles, sample = sort_into_piles(handed_in, record), sheet.sample()
-    reworded = {label.removeprefix("q") for label in reworded}
-    stop = threading.Event()
+    sheet = load_master(master)
+    if sandbox is None:
+        sandbox = confinement.choose(hidden=(master, download, out, private))
+    reports.rendering.templates()  # whatever is amiss is better found now than at the end
+    Gradebook(out, sheet.name)
+    with tempfile.TemporaryDirectory(prefix="submissions-") as scratch:
+        handed_in = downloads.read_all(download, Path(scratch))
+        record, secret = _record_and_secret(private, sheet, handed_in)
+        kept_master = records.master_as_handed_out(private, record)
+        sheet, remarks = _as_handed_out(sheet, record, secret, kept_master)
+        export = _fresh_export(students, record) if students else None
+        settings = Settings.of(out / STATE).changed(export, assignment, assistants)
+        export = settings.export or record.export
+        tick_files = [*sorted(out.glob("*ticks*.json")), *ticked]
+        given = [tick for path in tick_files for tick in ticks.read(path, record.identity)]
+        piles = sort_into_piles(handed_in, record, export)
+        variants = _Variants(sheet, secret, reworded, kept_master)
+        runner = Runner(tuple(sandbox), limits)
+        rows = _rows(piles, variants, runner, jobs or default_jobs(limits), out, again)
 
-    def start(pile: Pile, pool: ThreadPoolExecutor) -> _Job | None:
-        if not (pile.copy and pile.usable):
-            return None
-        parts = sheet.variant(secret, pile.copy.student.id)
-        _check_unchanged(parts, pile.copy, reworded, records.master_as_handed_out(private, record))
-        handout = submissions.parse(copies.notebook(sheet, pile.copy, parts), "").cells
-        file, lifted = _choose(pile, handout)
-        asked = judging.requests(parts) if lifted.steps else []
-        if not out.exists():
-            files.keep_out_of_git(out)  # it will hold solutions, and people's marks
-        run = pool.submit(run_once, lifted.steps, asked, limits, stop, out / STATE / "runs", again)
-        run.add_done_callback(lambda _: progress.update())
-        return _Job(parts, file, lifted, run)
-
-    # The threads only wait for kernels. All the mathematics is done in this one.
-    total = sum(bool(pile.usable) for pile in piles)
-    with (
-        tqdm(desc="Marking", total=total, unit="notebook", mininterval=1) as progress,
-        ThreadPoolExecutor(jobs or default_jobs(limits)) as pool,
-    ):
-        try:
-            started = [start(pile, pool) for pile in piles]
-            rows = [_row(pile, job, sample) for pile, job in zip(piles, started)]
-        finally:
-            stop.set()
-            pool.shutdown(cancel_futures=True)
-    book = Gradebook(out, sheet.name)  # afresh: the lecturer may have been typing meanwhile
-    rows = [book.apply(row) for row in rows]
-    edited = book.write(rows)
-    pages.write(out, sheet, rows)
-    return Marked(rows, edited)
+        book = Gradebook(out, sheet.name)  # afresh: the lecturer may have been typing meanwhile
+        rows = book.apply([_with_lateness(row, export) for row in rows], given)
+        edited = book.write(rows)
+        shares = reports.write(out, sheet, rows, book.history, settings, record.identity)
+        settings.save(out / STATE)
+    sent = uploads.write_marks(out / "upload", sheet, rows, export, settings.assignment)
+    return Marked(rows, edited, sent, shares, remarks)
 
 
 def default_jobs(limits: Limits) -> int:
     """One kernel for each core, or as many as could all use their memory at once."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, psutil.virtual_memory().total // (limits.memory_mb * 2**20)))
+
+
+@dataclass(frozen=True)
+class _Variants:
+    """Each student's questions, once it is certain that they are those that were handed out."""
+
+    sheet: Worksheet
+    secret: str
+    reworded: Collection[str]
+    kept_master: Path
+
+    def of(self, copy: Copy) -> list[Part]:
+        parts = self.sheet.variant(self.secret, copy.student.id)
+        kept = f"The master as it was handed out is kept at {self.kept_master}."
+        if [part.label for part in parts] != list(copy.asked):
+            raise ValueError(f"questions have been added or removed since the handout. {kept}")
+        if labels := _renumbered(parts, copy):
+            raise ValueError(
+                f"the master no longer gives the handout's numbers in {', '.join(labels)}. {kept}"
+            )
+        labels = [part.label for part in parts if part.asked != copy.asked[part.label]]
+        if set(labels) - {label.removeprefix("q") for label in self.reworded}:
+            raise ValueError(
+                f"the wording of {' '.join(labels)} has changed since the handout. {kept} "
+                f"If the meaning is the same, add --reworded {' '.join(labels)}"
+            )
+        return parts
+
+
+def _renumbered(parts: list[Part], copy: Copy) -> list[str]:
+    """The questions that the copy lacks, or that differ from it in more than their words."""
+    numbers = {label: asked.split()[0] for label, asked in copy.asked.items()}
+    return [part.label for part in parts if part.asked.split()[0] != numbers.get(part.label)]
+
+
+def _rows(
+    piles: list[Pile], variants: _Variants, runner: Runner, jobs: int, out: Path, again: bool
+) -> list[Row]:
+    sheet, sample = variants.sheet, variants.sheet.sample()
+    started: dict[int, tuple[list[Part], assessment.Chosen, Future[Answers]]] = {}
+
+    def start(pile: Pile, copy: Copy) -> tuple[list[Part], assessment.Chosen, Future[Answers]]:
+        parts = variants.of(copy)
+        chosen = assessment.choose(pile, student_copy.cells(sheet, copy, parts))
+        cells = chosen.lifted.cells
+        asked = judging.requests(parts) if cells else []
+        if not out.exists():
+            files.keep_out_of_git(out)  # it will hold solutions, and people's marks
+        run = pool.submit(runner.run_once, cells, asked, out / STATE / "runs", again)
+        run.add_done_callback(lambda _: progress.update())
+        return parts, chosen, run
+
+    def finish(place: int, pile: Pile) -> Row:
+        if place in started:
+            parts, chosen, run = started.pop(place)
+            return assessment.marked_row(pile, parts, chosen, run.result())
+        parts = variants.of(pile.copy) if pile.copy and pile.unread else sample
+        return assessment.row_without_a_notebook(pile, parts)
+
+    # The threads only wait for kernels. All the mathematics is done in this one.
+    total = sum(bool(pile.usable) for pile in piles)
+    with (
+        tqdm(desc="Marking", total=total, unit="notebook", mininterval=1) as progress,
+        ThreadPoolExecutor(jobs) as pool,
+    ):
+        try:
+            for place, pile in enumerate(piles):
+                if pile.copy and pile.usable:
+                    started[place] = start(pile, pile.copy)
+            rows = [finish(place, pile) for place, pile in enumerate(piles)]
+        finally:
+            runner.stop.set()
+            pool.shutdown(cancel_futures=True)
+    if not out.exists():
+        files.keep_out_of_git(out)
+    return rows
 
 
 def _record_and_secret(
@@ -119,53 +210,31 @@ def _record_and_secret(
     return record, secret
 
 
-def _check_unchanged(parts: list[Part], copy: Copy, reworded: set[str], original: Path) -> None:
-    kept = f"The master as it was handed out is kept at {original}."
-    if [part.label for part in parts] != list(copy.asked):
-        raise ValueError(f"questions have been added or removed since the handout. {kept}")
-    changed = [part for part in parts if part.asked != copy.asked[part.label]]
-    if any(part.asked.split()[0] != copy.asked[part.label].split()[0] for part in changed):
-        labels = ", ".join(part.label for part in changed)
-        raise ValueError(f"the master no longer gives the handout's numbers in {labels}. {kept}")
-    if {part.label for part in changed} - reworded:
-        labels = " ".join(part.label for part in changed)
-        raise ValueError(
-            f"the wording of {labels} has changed since the handout. {kept} "
-            f"If the meaning is the same, add --reworded {labels}"
-        )
+def _as_handed_out(
+    sheet: Worksheet, record: Record, secret: str, kept: Path
+) -> tuple[Worksheet, list[str]]:
+    copy = record.copies[0]
+    if record.edition not in FIRST_EDITIONS or not _renumbered(
+        sheet.variant(secret, copy.student.id), copy
+    ):
+        return sheet, []
+    remark = f"This class had the first edition's {sheet.name}, so it was marked by {kept}"
+    return load_master(kept), [remark]
 
 
-def _choose(pile: Pile, handout: tuple[submissions.Cell, ...]) -> tuple[str, Lifted]:
-    """Of several files, the newest that has any work in it. The others are named."""
-
-    def rank(pair: tuple[Submission, Lifted]) -> tuple[bool, float, int]:
-        # With equal times, the longer name is the later download: "week-1 (1).ipynb".
-        return any(pair[1].work.values()), pair[0].modified, len(pair[0].path)
-
-    *others, (best, lifted) = sorted(((s, lift(s, handout)) for s in pile.usable), key=rank)
-    if others:
-        names = ", ".join(other.path for other, _ in others)
-        same = all(other.work == lifted.work for _, other in others)
-        why = "the same answers as" if same else "the newest with work in it, and not"
-        note = f"{len(pile.usable)} files: marked {best.path}, {why} {names}"
-        lifted = replace(lifted, notes=[note, *lifted.notes])
-    return best.path, lifted
+def _fresh_export(path: Path, record: Record) -> Export:
+    roster = read_roster(path)
+    if roster.export is None:
+        raise ValueError(f"{path} is neither Moodle's grading worksheet nor Canvas's gradebook")
+    if record.for_everybody:
+        return roster.export
+    export = roster.export_for([copy.student for copy in record.copies])
+    if not (export and export.seats):
+        raise ValueError(f"{path} lists none of the students who were given {record.worksheet}")
+    return export
 
 
-def _row(pile: Pile, job: _Job | None, sample: list[Part]) -> Row:
-    if job is None:
-        notes = pile.notes or ["nothing of their own" if pile.concerns else "no submission"]
-        results = [judging.unmarked(part) for part in sample]
-        return Row(pile.student, pile.stray, results, notes, pile.concerns)
-    run = job.run.result()
-    results = [judging.judge(part, job.lifted.work[part.label], run) for part in job.parts]
-    # An error in a student's own cell is named only if it may have cost marks.
-    unanswered = any(result.flag for result in results)
-    flagged = {(result.label, result.flag) for result in results}
-    troubles = [
-        f"{f'q{trouble.question}' if trouble.question else 'a cell'}: {trouble.cause}"
-        for trouble in run.troubles
-        if (trouble.limit or unanswered) and (trouble.question, trouble.cause) not in flagged
-    ]
-    notes = [*pile.notes, *job.lifted.notes, *troubles[:5]]
-    return Row(pile.student, job.file, results, notes, pile.concerns)
+def _with_lateness(row: Row, export: Export | None) -> Row:
+    seats = export.seats.values() if export and row.sender else ()
+    late = (seat.late for seat in seats if row.sender and seat.number == row.sender.number)
+    return replace(row, late=next(late, "") or row.late)

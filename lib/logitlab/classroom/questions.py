@@ -4,36 +4,77 @@ import dis
 import inspect
 import keyword
 import pprint
+import re
 import textwrap
 from collections.abc import Mapping
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from logitlab import exercises
-from logitlab.classroom.inside import pack, unpack
-from logitlab.exercises import Code, Formula, Proof
+from logitlab.classroom.execution.kernel_agent import pack, unpack
+from logitlab.exercises import Choice, Code, Formula, Proof, Vector
 from logitlab.exercises.verdict import prose
+
+Answer = Formula | Vector | Choice | Code | Proof
+
+
+class Point(NamedTuple):
+    """One line of a rubric."""
+
+    text: str
+    marks: float
 
 
 class Question:
-    """What is asked, how it is marked, and the worked solution. Texts are Markdown."""
+    """What is asked, how it is marked, and the worked solution. Texts are Markdown.
+
+    For a function whose cases are in named groups, `marks` may give each group its share.
+    """
 
     def __init__(
-        self, text: str, answer: Formula | Code | Proof, *, marks: float, solution: str
+        self, text: str, answer: Answer, *, marks: float | Mapping[str, float], solution: str
     ) -> None:
-        if not isinstance(answer, Formula | Code | Proof):
-            raise TypeError("a question's answer is a Formula, a Number, Code or a Proof")
-        if not 0 < marks < 1000:
-            raise ValueError(f"marks must be above 0 and below 1000, not {marks}")
+        if not isinstance(answer, Answer):
+            raise TypeError(
+                "a question's answer is a Formula, a Number, a Vector, a Choice, Code or a Proof"
+            )
         self.text, self.solution = prose(text, "A question"), prose(solution, "A solution")
-        self.answer, self.marks = answer, float(marks)
+        self.answer, self.shares = answer, _shares(answer, marks)
+        self.marks = round(sum(self.shares.values()), 6)
+        if min(self.shares.values()) <= 0 or not self.marks < 1000:
+            raise ValueError(f"marks must be above 0 and below 1000, not {marks}")
         if isinstance(answer, Code):
             # Refuse now what could not pass between the marker and a student's kernel.
             outcomes = exercises.run(answer.solution, unpack(pack(answer.cases)))
             if answer.judge(unpack(pack(outcomes))).status != "right":
                 raise ValueError(f"{answer.name} does not give the same results twice")
+
+    @property
+    def rubric(self) -> tuple[Point, ...]:
+        """A proof's points share its marks as their "(2 marks)" say, or else equally."""
+        if not isinstance(self.answer, Proof):
+            return ()
+        stated = [re.match(r"\((\d*\.?\d+) marks?\)\s*", point) for point in self.answer.points]
+        weights = [float(found[1]) if found else 0 for found in stated]
+        weights = weights if all(weights) else [1] * len(weights)
+        return tuple(
+            Point(point[found.end() if found else 0 :], self.marks * weight / sum(weights))
+            for point, found, weight in zip(self.answer.points, stated, weights)
+        )
+
+
+def _shares(answer: Answer, marks: float | Mapping[str, float]) -> dict[str, float]:
+    """The marks for each group of cases. The group "" is the whole answer."""
+    if not isinstance(marks, Mapping):
+        return {"": float(marks)}
+    groups = list(answer.groups) if isinstance(answer, Code) else []
+    if not groups or set(marks) != set(groups):
+        raise ValueError(
+            f"marks are shared among {list(marks)}, but the cases' groups are {groups}"
+        )
+    return {group: float(marks[group]) for group in groups}
 
 
 class Problem:

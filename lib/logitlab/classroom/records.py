@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from logitlab.classroom import files
+from logitlab.classroom.platforms import Export
 from logitlab.classroom.roster import EVERYBODY, Student
 from logitlab.classroom.stamps import FORMAT
 
@@ -32,6 +33,12 @@ class Record:
     secret_check: str
     copies: list[Copy]
     made: str = ""
+    export: Export | None = None  # if the roster was a platform's
+
+    @property
+    def identity(self) -> str:
+        """The same for every handout of these questions with this secret."""
+        return files.digest(self.worksheet, self.edition, self.secret_check)
 
     @property
     def for_everybody(self) -> bool:
@@ -95,7 +102,8 @@ def _load(path: Path) -> Record:
         if (version := data.pop("format")) != FORMAT:
             raise ValueError(f"it has format {version}, and this logitlab reads format {FORMAT}")
         copies = [Copy(Student(**c["student"]), c["code"], c["asked"]) for c in data.pop("copies")]
-        return Record(copies=copies, **data)
+        export = data.pop("export", None)
+        return Record(copies=copies, export=export and Export.from_json(export), **data)
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"cannot read the record {path}: {error}") from None
 
@@ -120,10 +128,13 @@ def find(private: Path, worksheet: str, codes: set[str]) -> Record:
             "Name the private folder that was used with --private."
         )
     copies = {copy.student.id: copy for copy in best.copies}
+    export = best.export
     for other in records[1:]:
         alike = (other.edition, other.secret_check, other.for_everybody)
         if alike == (best.edition, best.secret_check, best.for_everybody) and any(
             copy.code in codes and copy.student.id not in copies for copy in other.copies
         ):
             copies |= {c.student.id: c for c in other.copies if c.student.id not in copies}
-    return replace(best, copies=list(copies.values()))
+            if export and other.export and other.export.platform == export.platform:
+                export = replace(export, seats=other.export.seats | export.seats)
+    return replace(best, copies=list(copies.values()), export=export)

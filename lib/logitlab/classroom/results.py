@@ -1,10 +1,12 @@
 """What marking finds, for one question and for one student."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from logitlab.classroom import files
-from logitlab.classroom.lifting import Work
+from logitlab.classroom.platforms import Sender
+from logitlab.classroom.questions import Point
 from logitlab.classroom.roster import Student
+from logitlab.classroom.student_work import Work
 
 
 @dataclass(frozen=True)
@@ -12,18 +14,33 @@ class Result:
     label: str
     out_of: float
     is_proof: bool
-    verdict: str = "not marked"  # or right, wrong, blank, unreadable, failed, pending, by hand
+    # Or right, partly right, wrong, blank, unreadable, failed, pending, by hand.
+    verdict: str = "not marked"
     mark: float | None = None
     message: str = ""  # Markdown, for the student
-    flag: str = ""  # for the status column
+    flag: str = ""  # for the status column; it names no student and no file
+    slips: tuple[str, ...] = ()  # Markdown: the known mistakes that it makes
     work: Work = field(default_factory=Work)
     question: str = ""
-    worked: str = ""  # a proof's solution and rubric, for the lecturer
+    solution: str = ""  # this and the rubric are for the lecturer
+    rubric: tuple[Point, ...] = ()
     comment: str = ""  # the lecturer's
+    in_notebook: str = ""  # the fingerprint of the notebook's own work, if `work` has more
 
     @property
     def cell(self) -> str:
         return "pending" if self.verdict == "pending" else as_number(self.mark)
+
+    @property
+    def is_short(self) -> bool:
+        return self.mark is None or self.mark < self.out_of
+
+    def held(self, flag: str = "") -> "Result":
+        """The result, left for a person to give."""
+        return replace(self, verdict="pending", mark=None).flagged(flag)
+
+    def flagged(self, flag: str) -> "Result":
+        return replace(self, flag=", ".join(filter(None, [self.flag, flag])))
 
 
 @dataclass(frozen=True)
@@ -32,12 +49,19 @@ class Row:
     file: str
     results: list[Result]
     notes: list[str]
-    concerns: list[str]
+    concerns: list[str]  # they may name others, so the student never sees them
+    others: list[str] = field(default_factory=list)  # the paths of files for a person to read
+    sender: Sender | None = None
+    late: str = ""
 
     @property
     def key(self) -> str:
         """Stands for the student in a spreadsheet, which may rewrite an id such as 007."""
         return files.digest(self.student.id or self.file, length=10)
+
+    def ref(self, result: Result) -> str:
+        """Says whose answer this is, to which question, and which version of their work."""
+        return f"p{self.key}-{result.label}-{result.work.fingerprint}"
 
     @property
     def total(self) -> float | None:
@@ -56,11 +80,13 @@ class Row:
     def remarks(self) -> list[str]:
         """Everything that the lecturer should look at."""
         flags = [f"q{result.label}: {result.flag}" for result in self.results if result.flag]
-        return [*self.concerns, *self.notes, *flags]
+        return [*filter(None, [self.late]), *self.concerns, *self.notes, *flags]
 
     @property
     def status(self) -> str:
-        return "; ".join(self.remarks + ["proof pending"] * bool(self.pending)) or "ok"
+        waiting = [result.is_proof for result in self.results if result.verdict == "pending"]
+        pending = ["proof pending" if all(waiting) else "marks pending"] * bool(waiting)
+        return "; ".join(self.remarks + pending) or "ok"
 
 
 def as_number(mark: float | None) -> str:

@@ -1,5 +1,6 @@
 """A worksheet, the master notebook that defines it, and each student's variant of it."""
 
+import json
 import linecache
 import re
 from collections import Counter
@@ -11,11 +12,12 @@ from typing import Any
 import numpy as np
 
 from logitlab.classroom import files, records, submissions
+from logitlab.classroom.pictures import Album, picture, without_drawings
 from logitlab.classroom.questions import Problem, Question
-from logitlab.exercises import Code, Formula, Proof
+from logitlab.exercises import Choice, Code, Proof
 from logitlab.exercises.verdict import fenced, prose
 
-__all__ = ["Problem", "Question", "Worksheet", "draw", "load_master"]
+__all__ = ["Problem", "Question", "Worksheet", "draw", "load_master", "picture"]
 
 Maker = Callable[[np.random.Generator], Problem]
 SAMPLE_SECRET = "sample"
@@ -48,17 +50,31 @@ class Part:
         """Fingerprints of the numbers and of the words that the student saw, and of no answer."""
         answer = self.question.answer
         form = answer.starter if isinstance(answer, Code) else answer.kind
-        text = f"{self.problem.setting}\n{self.question.text}"
+        text = without_drawings(f"{self.problem.setting}\n{self.question.text}{self._options}")
         numbers = sorted(set(re.findall(r"\d+(?:\.\d+)?", text)))
         return f"{files.digest(numbers, self.problem.data, answer.kind)} {files.digest(text, form)}"
+
+    @property
+    def statement(self) -> str:
+        """The question with its setting, for a page that shows it alone."""
+        return f"{self.problem.setting}\n\n{self.question.text}{self._options}"
 
     @property
     def wording(self) -> str:
         """The question as the student reads it."""
         question, answer = self.question, self.question.answer
         marks = f"{question.marks:g} mark{'s' * (question.marks != 1)}"
-        how = f"\n\n*{answer.instructions()}*" if isinstance(answer, Formula) else ""
-        return f"**Question {self.label}** ({marks})\n\n{question.text}{how}"
+        how = "" if isinstance(answer, Code | Proof) else f"\n\n*{answer.instructions()}*"
+        if "" not in question.shares:
+            shares = (f"{share:g} for {group}" for group, share in question.shares.items())
+            how = f"\n\n*Marks: {', '.join(shares)}.*"
+        return f"**Question {self.label}** ({marks})\n\n{question.text}{self._options}{how}"
+
+    @property
+    def _options(self) -> str:
+        answer = self.question.answer
+        options = answer.options if isinstance(answer, Choice) else {}
+        return "".join(f"\n\n**({letter})** {option}" for letter, option in options.items())
 
     @property
     def rubric(self) -> str:
@@ -80,6 +96,7 @@ class Worksheet:
             raise ValueError(f"'{name}' cannot name a worksheet: use a-z, digits and hyphens")
         self.name, self.title = name, title
         self.introduction = introduction and prose(introduction, "The introduction")
+        self.album = Album()
         self._makers: dict[str, tuple[str, Maker]] = {}
 
     def problem(self, title: str) -> Callable[[Maker], Maker]:
@@ -108,6 +125,14 @@ class Worksheet:
     def sample(self) -> list[Part]:
         """The variant that the master itself shows."""
         return self.variant(SAMPLE_SECRET, "")
+
+    @property
+    def edition(self) -> str:
+        """Tells versions of a master apart by what they ask."""
+        return files.digest({part.label: part.asked for part in self.sample()})
+
+    def file_stem(self, student: str) -> str:
+        return f"{self.name}-{files.safe_name(student)}" if student else self.name
 
     def _parts(self, name: str, secret: str, student: str) -> list[Part]:
         title, maker = self._makers[name]
@@ -172,4 +197,15 @@ def load_master(path: Path) -> Worksheet:
     sheets = {value for value in namespace.values() if isinstance(value, Worksheet)}
     if len(sheets) != 1 or not (sheet := sheets.pop())._makers:
         raise ValueError(f"{path} must make one Worksheet, with at least one problem")
+    sheet.album = Album(path.parent, _pasted_pictures(path))
     return sheet
+
+
+def _pasted_pictures(master: Path) -> dict[str, str]:
+    cells = json.loads(master.read_text(encoding="utf-8-sig"))["cells"]
+    return {
+        f"attachment:{name}": f"data:{kind};base64,{''.join(''.join(data).split())}"
+        for cell in cells
+        for name, forms in (cell.get("attachments") or {}).items()
+        for kind, data in forms.items()
+    }

@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 MAX_BYTES = 20_000_000
@@ -23,11 +24,23 @@ def heading(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def read(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> list[tuple[int, Row]]:
-    """The rows under the header, with their line numbers, keyed by `heading`.
+@dataclass(frozen=True)
+class Table:
+    titles: dict[str, str]  # each column's `heading`, and its title as it was written
+    rows: list[tuple[int, Row]]  # with their line numbers
+
+
+def read(
+    path: Path,
+    is_header: Callable[[list[str]], bool],
+    wanted: str,
+    matters: Callable[[str], bool] = bool,
+) -> Table:
+    """The rows under the header, keyed by `heading`.
 
     Commas, semicolons or tabs may part the cells. Titles above the header and empty rows are
-    passed over. `wanted` describes the header, for the message when there is none.
+    passed over. `wanted` describes the header, for the message when there is none. A column
+    that `matters` may not come twice.
     """
     # A quotation mark that is never closed takes in all the later rows, and this last one too.
     text = f"{_text(path)}\n{_END}"
@@ -39,7 +52,7 @@ def read(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> lis
         line = rows[-1][0] + 1 if rows else 1
         raise ValueError(f"{path}, line {line}: a quotation mark is opened and never closed")
     header = [heading(cell) for cell in rows[0][1]]
-    for name in filter(None, header):
+    for name in filter(matters, header):
         if header.count(name) > 1:
             raise ValueError(f"{path} has two columns called '{name}'; rename or remove one")
     found = []
@@ -51,7 +64,7 @@ def read(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> lis
             )
         if any(cells) and [heading(cell) for cell in cells] != header:
             found.append((line, dict(zip(header, cells + [""] * len(header)))))
-    return found
+    return Table(dict(zip(header, rows[0][1])), found)
 
 
 def _text(path: Path) -> str:

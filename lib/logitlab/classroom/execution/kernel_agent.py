@@ -5,12 +5,16 @@ names of the answers and the inputs to try, never what they should give. Student
 tamper with all of it, and gains nothing that typing the same values would not.
 """
 
+import ast
 import contextlib
 import ctypes
 import io
 import json
 import numbers
+import re
+import signal
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,11 +22,64 @@ import numpy as np
 MAX_OUTPUT = 5_000_000  # characters that one cell may print
 MAX_VALUES = 100_000  # numbers in one answer
 MAX_TEXT = 10_000
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+
+_failures: list[str] = []  # of the statements of the cell that is running
+_kept: dict[str, dict[str, Any]] = {}  # for each answer, all the variables just after its cell
 
 
 class TooMuchOutput(BaseException):
     """Not an Exception, so that a student's `except Exception` does not swallow it."""
+
+
+class StatementsFailed(Exception):
+    """Its message has a line for each statement of a cell that failed."""
+
+
+class _CarryOn:
+    """Rewrites a cell so that a statement that fails does not keep the next from running.
+
+    A student's machine has packages and files that this one lacks, and a cell that ran there
+    should lose only what needs them.
+    """
+
+    due = False  # magics such as %time pass their code through here too, and need it unchanged
+
+    def visit(self, cell: ast.Module) -> ast.Module:
+        if not self.due:
+            return cell
+        self.due, body = False, []
+        for statement in (part for whole in cell.body for part in _one_import_each(whole)):
+            guarded: Any = ast.parse("with __import__('_marking').noting_failure(): pass").body[0]
+            guarded.body = [statement]
+            body.append(statement if getattr(statement, "module", "") == "__future__" else guarded)
+        cell.body = body + ast.parse("__import__('_marking').raise_failures()").body
+        return cell
+
+    def start_cell(self) -> None:
+        self.due = True
+        _failures.clear()
+
+
+def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return [statement]
+    return [type(statement)(**vars(statement) | {"names": [name]}) for name in statement.names]
+
+
+@contextlib.contextmanager
+def noting_failure() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        _failures.append(" ".join(f"{type(error).__name__}: {error}".split()))
+
+
+def raise_failures() -> None:
+    if _failures:
+        raise StatementsFailed("\n".join(_failures))
 
 
 class _Sink(io.TextIOBase):
@@ -94,35 +151,66 @@ def prepare(shell: Any, memory: int, seconds: int) -> None:
         for limit, most in [
             (resource.RLIMIT_DATA, memory),
             (resource.RLIMIT_FSIZE, 200 * 2**20),
-            (resource.RLIMIT_CPU, seconds),  # ends a loop even if the marker itself is killed
+            (resource.RLIMIT_CPU, seconds),
             (resource.RLIMIT_CORE, 0),
         ]:
             with contextlib.suppress(ValueError):  # a stricter limit is in force already
                 resource.setrlimit(limit, (most, most))
         # Orphaned grandchildren then stay below this process, where the marker finds them.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # end with the marker
+    shell.ast_transformers.append(carry_on := _CarryOn())
+    shell.events.register("pre_execute", carry_on.start_cell)
     sink = sys.stdout = sys.stderr = _Sink()
     shell.events.register("pre_execute", lambda: setattr(sink, "written", 0))
     shell.ask_exit = sys.exit
+    shell.system = shell.system_raw  # !commands then need no terminal
     shell.run_line_magic("xmode", "Minimal")
     for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(lambda line: None, magic_name=installer)
     np.random.seed(0)  # noqa: NPY002 (unseeded work then gets the same marks on every run)
 
 
+def keep(shell: Any, name: str) -> None:
+    """Remember how things stand now that an answer's cell has run."""
+    _kept[name] = dict(shell.user_ns)
+
+
 def report(shell: Any, request: str) -> None:
-    """Send back one answer: a variable's value, or what a function gives on each input."""
-    name, as_text, cases = json.loads(request)
+    """Send back one answer: a variable's value, or what a function gives on each input.
+
+    It is the answer as the notebook leaves it or, if `earlier`, as it stood after its own cell.
+    Nothing is sent for an earlier one if later cells have changed nothing that it can depend on.
+    """
+    name, as_text, cases, earlier = json.loads(request)
+    now = dict(shell.user_ns)
+    then = _kept.get(name, {}) if earlier else now
     found: dict[str, Any] = {}
-    if name in shell.user_ns:
-        value = shell.user_ns[name]
-        if cases is not None:
-            found["calls"] = [_call(value, unpack(case)) for case in cases]
-        elif as_text and hasattr(value, "free_symbols"):
-            found["value"] = pack(_typed(value))
-        else:
-            found["value"] = pack(value)
+    if name in then and not (earlier and _unchanged(name, then, now)):
+        shell.user_ns.update(then)  # a function looks its helpers up there
+        try:
+            found = _answer(then[name], as_text, cases, shell.user_ns)
+        finally:
+            for deleted in then.keys() - now.keys():
+                shell.user_ns.pop(deleted, None)
+            shell.user_ns.update(now)
     shell.payload_manager.write_payload({"source": "logitlab", "json": json.dumps(found)})
+
+
+def _unchanged(name: str, then: dict[str, Any], now: dict[str, Any]) -> bool:
+    plain = not (callable(then[name]) or isinstance(then[name], str))
+    names = [name] if plain else [other for other in then if other.strip("_")]
+    return all(other in now and now[other] is then[other] for other in names)
+
+
+def _answer(value: Any, as_text: bool, cases: Any, variables: dict[str, Any]) -> dict[str, Any]:
+    if cases is not None:
+        return {"calls": [_call(value, unpack(case)) for case in cases]}
+    if as_text and hasattr(value, "free_symbols"):
+        value = _typed(value)
+    words = re.findall(r"[^\W\d]\w*", value[:MAX_TEXT]) if isinstance(value, str) else []
+    named = {word: pack(variables[word]) for word in words if word in variables}
+    return {"value": pack(value), "names": named}
 
 
 def _typed(expression: Any) -> str:

@@ -5,12 +5,15 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from logitlab.classroom import files
-from logitlab.classroom.running import Step
+from logitlab.classroom.execution.notebook_run import CodeCell
+from logitlab.classroom.pictures import without_addresses
 from logitlab.classroom.stamps import PATTERN, Stamp, stamps_in
-from logitlab.classroom.submissions import Cell, Submission
+from logitlab.classroom.submissions import Attachment, Cell, Submission
 
 # The handout's own `preview` draws formulas, which nobody would see here.
 QUIET_PREVIEW = "def preview(*args, **options): pass"
+# The italic line that says what form an answer takes. A later logitlab may word it otherwise.
+_INSTRUCTION = re.compile(r"\*(Give|Pick|Write|Marks:) .*\*")
 _PROSE = {"title", "problem", "question", "proof", "end"}
 
 
@@ -22,6 +25,7 @@ class Work:
     prose: list[str] = field(default_factory=list)
     images: list[tuple[str, str]] = field(default_factory=list)
     cell_found: bool = False
+    attachments: list[Attachment] = field(default_factory=list)  # handed in beside the notebook
 
     def __bool__(self) -> bool:
         return bool(self.code or self.prose or self.images)
@@ -29,12 +33,12 @@ class Work:
     @property
     def fingerprint(self) -> str:
         words = [" ".join(texts).split() for texts in (self.code, self.prose)]
-        return files.digest(words, self.images, length=8)
+        return files.digest(words, self.images, *(a.name for a in self.attachments), length=8)
 
 
 @dataclass(frozen=True)
 class Lifted:
-    steps: list[Step]  # empty if the student wrote no code
+    cells: list[CodeCell]  # empty if the student wrote no code
     work: dict[str, Work]  # by label; "" is what stands under no question
     notes: list[str]
 
@@ -50,7 +54,7 @@ def lift(submission: Submission, handout: tuple[Cell, ...]) -> Lifted:
     work = {label: Work() for _, label in originals}
     fresh = {place: cell.source for place, cell in originals.items() if place[0] == "data"}
     setup = [originals["setup", ""].source, QUIET_PREVIEW, *fresh.values()]
-    steps, notes, label = [Step("\n".join(setup))], [], ""
+    steps, notes, label = [CodeCell("\n".join(setup))], [], ""
     attempts = Counter[str]()
     for cell in submission.cells:
         places = [_place(stamp) for stamp in stamps_in(cell.source)]
@@ -68,15 +72,15 @@ def lift(submission: Submission, handout: tuple[Cell, ...]) -> Lifted:
         # A slip of the keyboard changes a cell's type, but not what it is for.
         if "answer" in parts or (cell.kind == "code" and not parts & _PROSE):
             if _lines(cell.source) and _lines(cell.source) != _lines(given):
-                steps.append(Step(_without_stamps(cell.source), label, "answer" in parts))
+                steps.append(CodeCell(_without_stamps(cell.source), label, "answer" in parts))
                 work[label].code.append(steps[-1].code)
                 attempts[label] += "answer" in parts
                 notes += [
                     f"q{label}: edited data restored" for p in places if _lost(p, fresh, cell)
                 ]
-            steps += [Step(fresh[place], label) for place in places if place in fresh]
+            steps += [CodeCell(fresh[place], label) for place in places if place in fresh]
         else:
-            if added := _added(cell.source, given):
+            if added := _added(cell.source, given, "question" in parts):
                 work[label].prose.append(added)
             work[label].images += cell.images
     for label, count in attempts.items():
@@ -116,10 +120,14 @@ def _lines(source: str) -> list[str]:
     return [line.rstrip() for line in _without_stamps(source).splitlines() if line.strip()]
 
 
-def _added(source: str, given: str) -> str:
-    known = set(_lines(given))
-    lines = _without_stamps(source).splitlines()
-    return "\n".join(line for line in lines if line.rstrip() not in known).strip()
+def _added(source: str, given: str, in_question: bool) -> str:
+    known = set(_lines(without_addresses(given)))
+
+    def is_own(line: str) -> bool:
+        is_instruction = in_question and _INSTRUCTION.fullmatch(line.rstrip())
+        return not (is_instruction or (known and without_addresses(line).rstrip() in known))
+
+    return "\n".join(filter(is_own, _without_stamps(source).splitlines())).strip()
 
 
 def _lost(place: tuple[str, str], fresh: dict[tuple[str, str], str], cell: Cell) -> bool:

@@ -1,0 +1,1 @@
+declare const katex: typeof import("katex").default;
