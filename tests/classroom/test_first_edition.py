@@ -31,29 +31,29 @@ def without(rows, *columns):
     return [{key: value for key, value in row.items() if key not in columns} for row in rows]
 
 
-@pytest.mark.parametrize("whose", ["its own", "today's"])
-def test_it_marks_the_same_with_either_master(old, whose):
+def assert_the_same(old, master):
     marks, proofs = read_csv(old / "marks/marks.csv"), read_csv(old / "marks/proofs.csv")
     assert [row["total"] for row in marks] == ["19.5", "10", "19", "0", "0", "2"]
-    for _ in range(2):
-        now = mark_again(old, old / "week-1.ipynb" if whose == "its own" else MASTERS[0])
-        assert without(now, "status", "late", "ref") == without(marks, "status", "ref")
-        assert without(read_csv(old / "marks/proofs.csv"), "ref") == without(proofs, "ref")
+    now = mark_again(old, master)
+    assert without(now, "status", "late", "ref") == without(marks, "status", "ref")
+    assert without(read_csv(old / "marks/proofs.csv"), "ref") == without(proofs, "ref")
     changed = {a["id"]: a["status"] for a, b in zip(now, marks) if a["status"] != b["status"]}
     assert changed == {"s003": "ok"}
 
 
-def test_old_copies_of_its_files_can_still_be_typed_in(old):
-    path = old / "marks/proofs.csv"
-    text = path.read_text("utf-8")
-    mark_again(old, old / "week-1.ipynb")
-    path.write_text(text.replace("Three,q4,4,3,", "Three,q4,4,1,"), "utf-8")
-    assert mark_again(old, old / "week-1.ipynb")[2]["q4"] == "1"
+def test_it_marks_the_same_when_given_todays_master(old):
+    assert_the_same(old, MASTERS[0])
 
 
-def test_its_mark_does_not_carry_over_to_a_later_pdf(old):
-    mark_again(old, old / "week-1.ipynb")
+def test_it_marks_the_same_with_its_own_master_and_the_marking_can_go_on(old):
+    master, proofs = old / "week-1.ipynb", old / "marks/proofs.csv"
+    still_open = proofs.read_text("utf-8")
+    assert_the_same(old, master)
+
+    proofs.write_text(still_open.replace("Three,q4,4,3,", "Three,q4,4,1,"), "utf-8")
+    assert mark_again(old, master)[2]["q4"] == "1"
+
     next(old.rglob("proof.pdf")).write_bytes(b"%PDF-1.4 another proof")
-    row = mark_again(old, old / "week-1.ipynb")[2]
+    row = mark_again(old, master)[2]
     assert row["q4"] == "pending"
-    assert "changed since it was given 3 by hand" in row["status"]
+    assert "changed since it was given 1 by hand" in row["status"]

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from logitlab.classroom import files, records, student_copy, submissions, uploads
 from logitlab.classroom.records import Copy, Record
-from logitlab.classroom.roster import EVERYBODY, Roster, read_roster
+from logitlab.classroom.roster import EVERYBODY, Roster, Student, read_roster
 from logitlab.classroom.worksheet import Part, load_master
 from logitlab.exercises import Number, Vector
 
@@ -43,7 +43,7 @@ def hand_out(
     if _fingerprints(sample) != _fingerprints(sheet.sample()):
         raise ValueError(f"{master} asks something else on each run; draw all from `rng`")
     secret = records.make_secret(private)
-    made, texts, kept, blanks = [], {}, [], {}
+    made, texts, kept, blanks = [], {}, [], dict[Student, str]()
     for student in tqdm(roster.students, "Making copies", unit="copy", disable=None, leave=False):
         parts = sheet.variant(secret, student.id)
         _check_alike(parts, sample)
@@ -66,7 +66,7 @@ def hand_out(
     files.keep_out_of_git(folders[1])
     for path, text in texts.items():
         files.write(path, text, replace=False)
-    upload = roster.export and uploads.write_copies(out, sheet, roster.export, blanks)
+    upload = uploads.write_copies(out, sheet, roster.export, blanks) if roster.export else None
     return HandedOut(*folders, private, list(texts), kept, upload)
 
 

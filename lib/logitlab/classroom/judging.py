@@ -158,7 +158,7 @@ def _check(answer: Formula | Choice | Vector, value: Any, values: dict[str, Any]
     return answer.check(value)
 
 
-def _numbers_named(packed: dict[str, Any]) -> dict[str, Any]:
+def _numbers_named(packed: Any) -> dict[str, Any]:
     values = {}
     for name, value in packed.items():
         with contextlib.suppress(ValueError):  # a function or a module, say

@@ -8,7 +8,7 @@ import re
 import textwrap
 from collections.abc import Mapping
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from logitlab.classroom.execution.kernel_agent import pack, unpack
 from logitlab.exercises import Choice, Code, Formula, Proof, Vector
 from logitlab.exercises.verdict import prose
 
-Answer = Formula | Vector | Choice | Code | Proof
+Answer: TypeAlias = Formula | Vector | Choice | Code | Proof
 
 
 class Point(NamedTuple):

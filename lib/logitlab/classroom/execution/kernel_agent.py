@@ -64,7 +64,8 @@ class _CarryOn:
 def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
     if not isinstance(statement, ast.Import | ast.ImportFrom):
         return [statement]
-    return [type(statement)(**vars(statement) | {"names": [name]}) for name in statement.names]
+    fields: list[Any] = [vars(statement) | {"names": [name]} for name in statement.names]
+    return [type(statement)(**of_one) for of_one in fields]
 
 
 @contextlib.contextmanager
