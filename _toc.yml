@@ -29,6 +29,8 @@ parts:
       - file: chapters/playground
   - caption: Reference
     chapters:
+      - file: chapters/own-derivation
+      - file: chapters/typing
       - file: chapters/notation
       - file: chapters/results
       - file: chapters/solutions

@@ -1,11 +1,13 @@
 """A toy book: a chapter with every kind of exercise, the table of typed answers, and solutions."""
 
+import shutil
 import tomllib
 from pathlib import Path
 
 import nbformat
 import pytest
-from book import toy_book
+from book import ROOT, toy_book
+from browsing import serve
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 HERE = Path(__file__).parent
@@ -16,6 +18,8 @@ chapters:
 - file: chapters/03-kinds
 - file: chapters/table
 - file: chapters/solutions
+- file: chapters/own-derivation
+- file: chapters/typing
 """
 
 
@@ -51,6 +55,8 @@ def toy(tmp_path_factory):
     ]
     _write(folder / "chapters/table.ipynb", "Typed answers", first, table)
     (folder / "chapters/solutions.md").write_text("# Solutions\n\n:::{solutions}\n:::\n")
+    for page in ("chapters/own-derivation.md", "chapters/typing.md"):
+        shutil.copy(ROOT / page, folder / page)
     (folder / "_toc.yml").write_text(CONTENTS)
     return folder
 
@@ -58,3 +64,9 @@ def toy(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_site(toy, build_book):
     return build_book(toy) / "chapters"
+
+
+@pytest.fixture(scope="session")
+def toy_served(toy_site):
+    with serve(toy_site.parent) as address:
+        yield f"{address}/chapters"

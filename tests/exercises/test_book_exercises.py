@@ -9,7 +9,7 @@ from book import CHAPTERS, NOTEBOOKS
 from exercise_sets import answer, exercises_in, feedback, run_cell, tags
 
 from logitlab.exercises import Choice, Code, Formula, Proof
-from logitlab.exercises.exercise import DIFFICULTIES
+from logitlab.exercises.exercise import DIFFICULTIES, PREDICT
 
 WITH_EXERCISES = [path for path in NOTEBOOKS if '"exercise"' in path.read_text(encoding="utf-8")]
 each_notebook = pytest.mark.parametrize("path", WITH_EXERCISES, ids=lambda path: path.stem)
@@ -22,7 +22,7 @@ def marked_on_the_site(path):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_chapter_has_a_full_set(path):
-    found = [one.exercise for one in exercises_in(path)]
+    found = [one.exercise for one in exercises_in(path) if one.exercise.difficulty != PREDICT]
     assert len(found) >= 6
     assert len(marked_on_the_site(path)) >= 4
     assert {"code", "proof"} <= {exercise.answer.kind for exercise in found}

@@ -17,8 +17,8 @@ def page(visit, toy_site):
 
 def test_exercises_are_numbered_by_chapter_and_can_be_referred_to(page, visit, toy_site):
     numbers = page.locator(".exercise-heading > a").all_inner_texts()
-    assert numbers == [f"Exercise 3.{n}" for n in range(1, 7)]
-    assert page.locator(".self-check").count() == 4
+    assert numbers == [f"Exercise 3.{n}" for n in range(1, 8)] + ["Prediction 3.1"]
+    assert page.locator(".self-check").count() == 5
     assert "Odds & 100%" in page.inner_text("#title-odds-of-four")
     link = visit(toy_site / "toy.html").get_by_role("link", name="Exercise 3.3")
     assert link.get_attribute("href") == "03-kinds.html#exercise-doubling"
@@ -35,7 +35,7 @@ def test_hints_and_solutions_are_folded_and_code_shows_only_its_starter(page):
 
 
 def test_a_formula_is_answered_by_keyboard_and_its_marker_loads_only_then(page):
-    assert page.evaluate("typeof Decimal + typeof jsep") == "undefinedundefined"
+    assert page.evaluate("typeof Decimal + typeof logitlab.typed") == "undefinedundefined"
     exercise = page.locator("#exercise-slope-of-softplus")
     exercise.get_by_role("textbox").focus()
     page.keyboard.type("1/(1+e^z)")
@@ -59,6 +59,19 @@ def test_a_choice_is_answered_by_keyboard_and_marked_only_when_asked(page):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(exercise.get_by_role("status")).to_have_text("Right. The sign is kept.")
+
+
+def test_hints_come_one_at_a_time(page):
+    exercise = page.locator("#exercise-slope-by-hand")
+    exercise.get_by_text("Hint", exact=True).click()
+    assert "out." in exercise.inner_text() and "Use the chain rule" not in exercise.inner_text()
+    exercise.get_by_text("Another hint").click()
+    assert "Use the chain rule" in exercise.inner_text()
+
+
+def test_every_box_for_typing_links_to_the_page_on_typing(page):
+    boxes = page.locator(".exercise:has(.exercise-typed, .working)")
+    assert boxes.count() == page.locator(".exercise a[href='typing.html']").count() == 4
 
 
 def test_finding_the_wrong_line_shows_the_counterexample(page):

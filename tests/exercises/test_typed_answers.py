@@ -9,6 +9,8 @@ from logitlab import exercises
 from logitlab.exercises.verdict import HEADINGS
 
 PIECES = "z z z 1 2 0.5 10 e pi + - - * / ^ ^ ( ( ) ) | ² , σ( log( log sqrt tanh( exp max( sin"
+PIECES += r" = { } \frac \sqrt sum_{k=1}^2"
+STATUSES = ("right", "wrong", "unreadable")
 LONG = {
     "z+" * 300 + "z": "at most 500 characters",
     "(" * 240 + "z" + ")" * 240: "too many parts",
@@ -28,7 +30,7 @@ def marker(typed_answers, name):
 
 
 def labelled(question):
-    return {text: status for status in HEADINGS for text in question.get(status, [])}
+    return {text: status for status in STATUSES for text in question.get(status, [])}
 
 
 def as_on_the_site(verdict):
@@ -47,7 +49,7 @@ def page(visit, toy_site):
 def test_the_table_has_a_hundred_answers_and_every_verdict(typed_answers):
     statuses = [s for question in typed_answers.values() for s in labelled(question).values()]
     assert len(statuses) >= 100
-    assert all(statuses.count(status) >= 30 for status in HEADINGS)
+    assert all(statuses.count(status) >= 30 for status in STATUSES)
 
 
 def test_python_gives_each_answer_its_verdict(typed_answers, typed_question):
@@ -67,7 +69,7 @@ def test_the_site_gives_each_answer_its_verdict_in_the_same_words(page, typed_an
 
 def test_random_text_gets_the_same_words_from_both(page, typed_answers):
     formula, rng = marker(typed_answers, "half"), random.Random(1)
-    texts = [" ".join(rng.choices(PIECES.split(), k=rng.randint(2, 8))) for _ in range(6000)]
+    texts = [" ".join(rng.choices(PIECES.split(), k=rng.randint(2, 8))) for _ in range(8000)]
     verdicts = {text: formula.check(text) for text in texts}
     read = [text for text, verdict in verdicts.items() if verdict.status != "unreadable"]
     assert len(read) > 100

@@ -10,9 +10,11 @@ from typing import Any
 _HOMES = {
     "choice": ["Choice"],
     "code": ["Code", "Raised", "run"],
+    "derive": ["Derive"],
     "domains": ["POSITIVE", "REAL", "Integers", "Interval", "OneOf"],
     "exercise": ["Exercise"],
-    "formula": ["Formula", "Number"],
+    "formula": ["Formula"],
+    "number": ["Number"],
     "proof": ["Proof"],
     "typed.from_sympy": ["as_text"],
     "vector": ["Vector"],

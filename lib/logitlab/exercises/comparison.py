@@ -1,6 +1,7 @@
 """Compare what was typed with values worked out in advance. The site's marker does the same."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 import mpmath
@@ -8,15 +9,18 @@ from mpmath import mpf
 
 from .typed.evaluation import Evaluator, Point, Value, digits_for
 from .typed.notation import LIMITS, Tree, is_numeral, parts
+from .typed.typesetting import to_figures
 
 
 class Tolerance(NamedTuple):
     relative: float
     absolute: float
+    figures: int = 0  # if not 0, a value that rounds to these significant figures is right too
 
 
 EXACT = Tolerance(1e-30, 0)
 ROUNDED = Tolerance(1e-12, 1e-14)  # for a formula that holds a float, such as 0.6931471805599453
+THREE_FIGURES = Tolerance(1e-4, 0, figures=3)
 
 # At a point: its value as a decimal, or None where it has no real value.
 Sample = tuple[Point, str | None]
@@ -79,4 +83,17 @@ def _agree(got: mpf | None, expected: str | None, tolerance: Tolerance, zero: mp
         target = mpf(expected)
         allowed = mpf(repr(tolerance.relative)) * abs(target) + mpf(repr(tolerance.absolute))
         # The last factor lets in a value that is on the boundary, whichever way it was rounded.
-        return abs(got - target) <= (allowed or zero) * mpf("1.000000001")
+        if abs(got - target) <= (allowed or zero) * mpf("1.000000001"):
+            return True
+    return bool(tolerance.figures) and _rounds_alike(str(decimal(got)), expected, tolerance.figures)
+
+
+def _rounds_alike(got: str, expected: str, figures: int) -> bool:
+    """True if `got`, rounded, is within half a unit of its last figure. A tie may go either way."""
+    rounded, target = to_figures(got, figures), Decimal(expected)
+    unit = Decimal(1).scaleb(min(rounded.adjusted(), target.adjusted()) - figures + 1)
+    return bool(rounded and target) and abs(rounded - target) <= unit * Decimal("0.500000001")
+
+
+def within_a_hundredth(got: str, expected: str) -> bool:
+    return abs(mpf(got) - mpf(expected)) < abs(mpf(expected)) / 100

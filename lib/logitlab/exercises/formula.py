@@ -1,6 +1,5 @@
-"""Mark a formula, or a number, by its values at seeded points."""
+"""Mark a formula by its values at seeded points."""
 
-import numbers
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -8,7 +7,14 @@ import sympy
 from mpmath import mpf
 
 from . import comparison
-from .comparison import Difference, Sample, Tolerance, first_difference, holds_a_float
+from .comparison import (
+    Difference,
+    Sample,
+    Tolerance,
+    first_difference,
+    holds_a_float,
+    within_a_hundredth,
+)
 from .domains import REAL, Domain, domain_of, sample
 from .typed.evaluation import Evaluator, Point
 from .typed.from_sympy import as_text, symbols_in
@@ -23,9 +29,9 @@ from .typed.notation import (
     variable_tex,
     vocabulary,
 )
-from .typed.reading import read, variables_in
+from .typed.reading import read, read_answer, variables_in
 from .typed.typesetting import function_tex, number_tex, point_tex, tex, told_apart
-from .verdict import NOT_ANSWERED, Unreadable, Verdict, is_blank, prose
+from .verdict import NOT_ANSWERED, Unreadable, Verdict, is_blank, listed, prose
 
 
 class Formula:
@@ -44,19 +50,25 @@ class Formula:
         using: Iterable[str] = (),
         simpler_than: Any = None,
         where: Callable[[dict[str, float]], bool] | None = None,
+        define: Mapping[str, str] | None = None,
     ) -> None:
         if is_blank(answer):
             raise ValueError(f"A {self.kind} needs an answer.")
         answer = _worked_out(answer)
-        self.domains = _domains(over or {}, [answer, simpler_than])
-        self._known = vocabulary(self.domains)
+        defined = {variable_name(name): text for name, text in (define or {}).items()}
+        self.domains = _domains(over or {}, [answer, simpler_than, *defined.values()], defined)
+        self.variables = [*self.domains, *defined]
+        self._known = vocabulary(self.variables)
+        self._definitions: dict[str, Tree] = {}
+        for name, text in defined.items():
+            self._definitions[name] = self._expanded(self._authors(text))
         self.solution = as_text(answer)
         tree = self._authors(self.solution)
         if holds_a_float(tree):
             self._tolerance = _looser(self._tolerance)
-        self._without, self._using = _functions(without), _functions(using)
+        self._without, self._using = functions_named(without), functions_named(using)
         self._size = None if simpler_than is None else _size(self._authors(simpler_than))
-        self._samples = _samples(tree, self.domains, where)
+        self._samples = _samples(self._expanded(tree), self.domains, where)
         self.slips: dict[str, str] = {}
         self._slip_samples: list[tuple[list[Sample], str]] = []
         if complaint := self._fault_of_form(tree):
@@ -69,31 +81,34 @@ class Formula:
         if is_blank(given):
             return NOT_ANSWERED
         try:
-            tree = read(as_text(given), self._known)
-            right, reasons = self._mark(tree)
+            *earlier, last = read_answer(as_text(given), self._known)
+            for tree in (last, *earlier):  # each side of `a = b` must have the right value
+                if verdict := self._fault_of_value(tree):
+                    return verdict
         except Unreadable as reason:
             return Verdict("unreadable", str(reason))
-        message = " ".join([say("read_as", tex=tex(tree)), *reasons])
-        return Verdict("right" if right else "wrong", message)
+        complaint = self._fault_of_form(last)
+        return Verdict("wrong" if complaint else "right", _told(last, complaint))
 
     def instructions(self) -> str:
         """Return what the reader must know to give an answer, as Markdown."""
         wanted = "an exact expression"
-        if self.domains:
-            wanted = f"a formula in {_listed(map(variable_tex, self.domains), 'and')}"
+        if self.variables:
+            wanted = f"a formula in {listed(map(variable_tex, self.variables), 'and')}"
         if self._using:
-            wanted += f", using {_listed(map(function_tex, self._using), 'and')}"
+            wanted += f", using {listed(map(function_tex, self._using), 'and')}"
         if self._without:
-            wanted += f", without {_listed(map(function_tex, self._without), 'or')}"
+            wanted += f", without {listed(map(function_tex, self._without), 'or')}"
         ranges = [d.tex(variable_tex(name)) for name, d in self.domains.items() if d != REAL]
-        return f"Give {wanted}." + (f" Here {_listed(ranges, 'and')}." if ranges else "")
+        return f"Give {wanted}." + (f" Here {listed(ranges, 'and')}." if ranges else "")
 
     def for_site(self) -> dict[str, Any]:
         """Return what the site's marker needs: values at points, and not the formula."""
         return {
             "kind": self.kind,
-            "variables": {name: variable_tex(name) for name in self.domains},
-            "spellings": {s: name for s, (kind, name) in self._known.items() if kind == "variable"},
+            "variables": {name: variable_tex(name) for name in self.variables},
+            "words": {text: word for text, word in self._known.items() if word.kind == "variable"},
+            "definitions": self._definitions,
             "samples": self._samples,
             "slips": [samples for samples, _ in self._slip_samples],
             "tolerance": self._tolerance,
@@ -103,28 +118,35 @@ class Formula:
             "size": self._size,
         }
 
-    def _mark(self, tree: Tree) -> tuple[bool, list[str]]:
-        evaluator = Evaluator(tree, LIMITS["work"] + LIMITS["work_per_point"] * len(self._samples))
+    def _fault_of_value(self, tree: Tree) -> Verdict | None:
+        allowance = LIMITS["work"] + LIMITS["work_per_point"] * len(self._samples)
+        evaluator = Evaluator(self._expanded(tree), allowance)
         tolerance = _looser(self._tolerance) if holds_a_float(tree) else self._tolerance
         difference = first_difference(evaluator, self._samples, tolerance)
         if difference is None:
-            complaint = self._fault_of_form(tree)
-            return not complaint, [complaint] if complaint else []
+            return None
         if not difference.certain:
             raise Unreadable(say("too_large"))
         shown = _counterexample(difference)
         for samples, explanation in self._slip_samples:
             if first_difference(evaluator, samples, tolerance) is None:
-                return False, [shown, explanation]
-        return False, [shown, *self._advice(tree, difference)]
+                return Verdict("wrong", _told(tree, shown, explanation))
+        got, expected = difference.got, str(difference.expected)
+        close = self._closeness(tree, got, expected) if got else ""
+        shown = "" if close and self.kind == "number" else shown
+        reach = say("reach") if any(map(_reaches_short, parts(tree))) else ""
+        return Verdict("wrong", _told(tree, shown, reach, close), close=bool(close))
 
-    def _advice(self, tree: Tree, difference: Difference) -> list[str]:
-        advice = [say("reach")] if any(map(_reaches_short, parts(tree))) else []
+    def _closeness(self, tree: Tree, got: str, expected: str) -> str:
+        """Return what to say if a wrong value may only have been rounded, or else ""."""
         has_decimals = any(isinstance(part, str) and "." in part for part in parts(tree))
-        if self.kind == "formula" and has_decimals and difference.got is not None:
-            got, expected = mpf(difference.got), mpf(difference.expected)
-            advice += [say("rounded")] if abs(got - expected) < abs(expected) / 100 else []
-        return advice
+        return say("rounded") if has_decimals and within_a_hundredth(got, expected) else ""
+
+    def _expanded(self, tree: Tree) -> Tree:
+        """Return the tree with each defined name written out."""
+        if isinstance(tree, str):
+            return self._definitions.get(tree, tree)
+        return [tree[0], *map(self._expanded, tree[1:])]
 
     def _fault_of_form(self, tree: Tree) -> str:
         used = {part[0] for part in parts(tree) if not isinstance(part, str)}
@@ -145,7 +167,7 @@ class Formula:
             raise ValueError(f"{expression!r} cannot be read. {reason}") from None
 
     def _add_slip(self, slip: str, explanation: str) -> None:
-        tree = self._authors(slip)
+        tree = self._expanded(self._authors(slip))
         tolerance = _looser(self._tolerance) if holds_a_float(tree) else self._tolerance
         difference = first_difference(Evaluator(tree), self._samples, tolerance)
         if difference is None or not difference.certain:
@@ -165,56 +187,17 @@ class Formula:
         self._slip_samples.append((samples, explanation))
 
 
-class Number(Formula):
-    """A number: to three significant figures, `within` a distance, or exactly if it is an int."""
-
-    kind = "number"
-
-    def __init__(
-        self,
-        answer: Any,
-        *,
-        within: float | None = None,
-        slips: Mapping[Any, str] | None = None,
-        without: Iterable[str] = (),
-    ) -> None:
-        if within is not None and not 0 <= within < float("inf"):
-            raise ValueError(f"within must be a distance, not {within}.")
-        if within:
-            self._tolerance = Tolerance(0.0, float(within))
-            self._precision = f"to within ${number_tex(repr(float(within)))}$"
-        elif within == 0 or isinstance(answer, numbers.Integral):
-            self._precision = "exactly"
-        else:
-            self._tolerance, self._precision = Tolerance(0.005, 0), "to three significant figures"
-        # sigma(2) is the question, not its answer.
-        arithmetic = ("exp", "log", "log2", "log10", "sqrt")
-        self._barred = _functions(without)
-        barred = [*self._barred, *(name for name in FUNCTIONS if name not in arithmetic)]
-        super().__init__(answer, slips=slips)
-        self._without = barred
-        if self.domains:
-            raise ValueError(f"A Number has no variables, but {answer!r} has. Use a Formula.")
-        if self._fault_of_form(self._authors(self.solution)):
-            self.solution = repr(float(str(self._samples[0][1])))
-
-    def instructions(self) -> str:
-        barred = (
-            f", without {_listed(map(function_tex, self._barred), 'or')}" if self._barred else ""
-        )
-        return f"Give a number, {self._precision}{barred}."
-
-
-def _listed(formulas: Iterable[str], conjunction: str) -> str:
-    *others, last = (f"${formula}$" for formula in formulas)
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+def _told(tree: Tree, *reasons: str) -> str:
+    return " ".join(filter(None, [say("read_as", tex=tex(tree)), *reasons]))
 
 
 def _worked_out(expression: Any) -> Any:
     return expression.doit() if isinstance(expression, sympy.Expr) else expression
 
 
-def _domains(over: Mapping[Any, Domain], expressions: list[Any]) -> dict[str, Domain]:
+def _domains(
+    over: Mapping[Any, Domain], expressions: list[Any], defined: Mapping[str, str]
+) -> dict[str, Domain]:
     domains = {variable_name(name): domain for name, domain in over.items()}
     for name, domain in domains.items():
         if not isinstance(domain, Domain):
@@ -224,9 +207,9 @@ def _domains(over: Mapping[Any, Domain], expressions: list[Any]) -> dict[str, Do
             for name, symbol in symbols_in(expression).items():
                 domains.setdefault(name, domain_of(symbol))
         elif isinstance(expression, str):
-            for name in variables_in(expression, list(domains)):
+            for name in variables_in(expression, [*domains, *defined]):
                 domains.setdefault(name, REAL)
-    return domains
+    return {name: domain for name, domain in domains.items() if name not in defined}
 
 
 def _samples(
@@ -244,8 +227,8 @@ def _samples(
     return [(point, comparison.decimal(values[tuple(point.values())].number)) for point in points]
 
 
-def _functions(names: Iterable[str]) -> list[str]:
-    known = {word: name for word, (kind, name) in vocabulary([]).items() if kind == "function"}
+def functions_named(names: Iterable[str]) -> list[str]:
+    known = {text: word.name for text, word in vocabulary([]).items() if word.kind == "function"}
     names = [names] if isinstance(names, str) else list(names)
     if unknown := [name for name in names if name not in known]:
         raise ValueError(f"{unknown[0]!r} is not one of the functions {', '.join(FUNCTIONS)}.")

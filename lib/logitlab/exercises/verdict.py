@@ -1,12 +1,18 @@
 """What a marker says about an answer."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Status = Literal["right", "wrong", "unreadable"]
+Status = Literal["right", "wrong", "unreadable", "unfinished"]
 
-HEADINGS = {"right": "Right.", "wrong": "Not right.", "unreadable": "Could not read that."}
+HEADINGS = {
+    "right": "Right.",
+    "wrong": "Not right.",
+    "unreadable": "Could not read that.",
+    "unfinished": "Not there yet.",  # only a derivation can be
+}
 
 
 class Unreadable(ValueError):
@@ -41,6 +47,12 @@ def fenced(text: str, language: str = "text") -> str:
     """Return text as a Markdown code block that nothing in the text can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"
+
+
+def listed(formulas: Iterable[str], conjunction: str) -> str:
+    """Return pieces of TeX as a list in a sentence."""
+    *others, last = (f"${formula}$" for formula in formulas)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def prose(text: str, what: str) -> str:

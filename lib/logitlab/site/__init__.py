@@ -12,6 +12,7 @@ PARTS = (
     "results",
     "exercises",
     "playground",
+    "homework",
     "slides",
     "printing",
 )

@@ -3,7 +3,6 @@
 import json
 import re
 from html import escape
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from docutils import nodes
@@ -14,8 +13,10 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import clean_astext, make_refnode
 
-NOTATION = Path(__file__).parents[1] / "exercises/typed/notation.json"
+from ..exercises.exercise import PREDICT
+from .templating import TEMPLATES
 
+TYPING_PAGE = "chapters/typing"
 TYPED_INPUT = """<input type="text" id="answer-{name}" autocomplete="off" autocapitalize="none"
  autocorrect="off" spellcheck="false" aria-labelledby="title-{name} instructions-{name}">"""
 CHECK_BUTTON = '<button type="submit" disabled>Check</button>'
@@ -45,6 +46,10 @@ class Entry(NamedTuple):
     number: str
     title: nodes.inline
     difficulty: str
+
+    @property
+    def label(self) -> str:
+        return f"{'Prediction' if self.difficulty == PREDICT else 'Exercise'} {self.number}"
 
 
 def wrap(*children: nodes.Node, html: Pair | None = BARE, latex: Pair | None = BARE) -> wrapper:
@@ -78,7 +83,7 @@ class ExerciseRecord(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         record = json.loads("".join(self.content))
         name, entry = record["name"], self._enter(record)
-        number = f"Exercise {entry.number}"
+        number, is_prediction = entry.label, entry.difficulty == PREDICT
         heading = wrap(
             wrap(
                 nodes.Text(number), html=tag("a", href=f"#exercise-{name}"), latex=("", r"\quad ")
@@ -86,14 +91,14 @@ class ExerciseRecord(SphinxDirective):
             wrap(entry.title.deepcopy(), html=tag("span", id=f"title-{name}"), latex=("", "}")),
             wrap(
                 nodes.Text(entry.difficulty),
-                html=tag("span", class_="exercise-difficulty"),
-                latex=(r"\hfill\emph{", "}"),
+                html=None if is_prediction else tag("span", class_="exercise-difficulty"),
+                latex=None if is_prediction else (r"\hfill\emph{", "}"),
             ),
             web(TICK),
             html=tag("p", class_="exercise-heading"),
             latex=(rf"\label{{exercise:{name}}}\textbf{{", "\\par\\nopagebreak\n"),
         )
-        help_ = wrap(*(self._folded(word, record[word.lower()]) for word in ("Hint", "Solution")))
+        help_ = wrap(*self._hints(record["hints"]), self._folded("Solution", record["solution"]))
         help_["help_for"] = (self.env.docname, name, number)
         opening = tag(
             "div",
@@ -101,6 +106,7 @@ class ExerciseRecord(SphinxDirective):
             class_="exercise self-check" if "marking" in record else "exercise",
             data_exercise=name,
             data_kind=record["kind"],
+            data_difficulty=entry.difficulty,
         )
         box = wrap(heading, self._block(record["question"]), *self._answering(record), help_)
         box["html"], box["latex"] = opening, ("", "\\par\\medskip\n")
@@ -115,7 +121,11 @@ class ExerciseRecord(SphinxDirective):
     def _enter(self, record: dict[str, Any]) -> Entry:
         page = _entries(self.env).setdefault(self.env.docname, [])
         chapter = re.match(r"(\d+)-", self.env.docname.rpartition("/")[2])
-        number = f"{int(chapter[1])}.{len(page) + 1}" if chapter else str(len(page) + 1)
+        # Predictions are counted apart from the exercises.
+        count = 1 + sum(
+            (e.difficulty == PREDICT) == (record["difficulty"] == PREDICT) for e in page
+        )
+        number = f"{int(chapter[1])}.{count}" if chapter else str(count)
         title = self._inline(record["title"])
         for node in title.findall():
             node.document = None  # or the whole page would be pickled with it
@@ -133,6 +143,11 @@ class ExerciseRecord(SphinxDirective):
         if "starter" in record:
             starter = nodes.literal_block(record["starter"], record["starter"], language="python")
             return [instructions, starter, web(DONE_BOX)]
+        if "working" in record:
+            editor = TEMPLATES.get_template("working.html").render(
+                name=name, data=record["working"]
+            )
+            return [instructions, web(editor), self._typing_help(), *self._feedback(record)]
         if "marking" not in record:
             return [instructions, web(DONE_BOX)]
         if "options" in record:
@@ -145,14 +160,31 @@ class ExerciseRecord(SphinxDirective):
             controls = [options, web(CHECK_BUTTON)]
         else:
             typed = TYPED_INPUT.format(name=name) + CHECK_BUTTON
-            controls = [web(typed.join(tag("div", class_="exercise-typed")))]
-        feedback = (
-            wrap(self._block(text), html=tag("template", data_feedback=key), latex=None)
-            for key, text in record["feedback"].items()
-        )
+            controls = [web(typed.join(tag("div", class_="exercise-typed"))), self._typing_help()]
+        feedback = self._feedback(record)
         marking = json.dumps(record["marking"], separators=(",", ":")).replace("<", r"\u003c")
         data = web(marking.join(tag("script", type="application/json")))
         return [wrap(instructions, *controls, web(VERDICT), *feedback, data, html=tag("form"))]
+
+    def _typing_help(self) -> wrapper:
+        if TYPING_PAGE not in self.env.found_docs:
+            return wrap()
+        link = self._inline(f"[How to type mathematics](/{TYPING_PAGE}.md)")
+        return wrap(link, html=tag("p", class_="exercise-help"), latex=None)
+
+    def _feedback(self, record: dict[str, Any]) -> list[wrapper]:
+        return [
+            wrap(self._block(text), html=tag("template", data_feedback=key), latex=None)
+            for key, text in record["feedback"].items()
+        ]
+
+    def _hints(self, hints: list[str], summary: str = "Hint") -> list[wrapper]:
+        """Each hint is folded inside the one before, so that they come one at a time."""
+        if not hints:
+            return []
+        fold = self._folded(summary, hints[0])
+        fold.extend(self._hints(hints[1:], "Another hint"))
+        return [fold]
 
     def _option(self, record: dict[str, Any], key: str) -> wrapper:
         radio = f'<input type="radio" name="{record["name"]}" value="{key}"><b>({key})</b>'
@@ -175,7 +207,7 @@ class ExerciseRecord(SphinxDirective):
             body[0].insert(0, lead)
         else:
             body.insert(0, lead)
-        opening, closing = tag("details", class_=f"exercise-{summary.lower()}")
+        opening, closing = tag("details", class_=f"exercise-{summary.split()[-1].lower()}")
         return wrap(body, html=(f"{opening}<summary>{summary}</summary>", closing))
 
     def _block(self, markdown: str) -> wrapper:
@@ -232,7 +264,10 @@ class GatherSolutions(SphinxPostTransform):
         return listed
 
     def _item(self, docname: str, entry: Entry) -> wrapper:
-        text = [nodes.Text(f"{entry.number}\u2002"), entry.title.deepcopy()]
+        text = [
+            nodes.Text(f"{entry.label.removeprefix('Exercise ')}\u2002"),
+            entry.title.deepcopy(),
+        ]
         target = f"exercise-{entry.name}"
         link = make_refnode(self.app.builder, self.env.docname, docname, target, text)
         difficulty = entry.difficulty.join(tag("span", class_="exercise-difficulty"))
@@ -256,7 +291,7 @@ def name_labels(app: Sphinx, doctree: nodes.document) -> None:
     docname, labels = app.env.docname, app.env.domaindata["std"]["labels"]
     for entry in _entries(app.env).get(docname, []):
         label = f"exercise-{entry.name}"
-        labels[label] = (docname, label, f"Exercise {entry.number}")
+        labels[label] = (docname, label, entry.label)
 
 
 def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
@@ -265,15 +300,6 @@ def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
 
 def merge(app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildEnvironment) -> None:
     _entries(env).update({name: page for name, page in _entries(other).items() if name in docnames})
-
-
-def publish_notation(app: Sphinx, error: Exception | None) -> None:
-    """The site's marker reads Python's notation; as a script, since file:// allows no fetch."""
-    if not error and app.builder.format == "html":
-        notation = json.dumps(json.loads(NOTATION.read_text(encoding="utf-8")))
-        script = Path(app.outdir, "_static/exercises/notation.js")
-        script.parent.mkdir(parents=True, exist_ok=True)
-        script.write_text(f"logitlab.typed = {{ notation: {notation} }};\n", encoding="utf-8")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -285,5 +311,4 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", name_labels)
     app.connect("env-purge-doc", forget)
     app.connect("env-merge-info", merge)
-    app.connect("build-finished", publish_notation)
     return {"parallel_read_safe": True}

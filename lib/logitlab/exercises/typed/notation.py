@@ -3,27 +3,38 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
-from typing import Any
-
-import sympy
+from typing import Any, NamedTuple
 
 NOTATION = json.loads(files(__package__).joinpath("notation.json").read_text(encoding="utf-8"))
 LIMITS: dict[str, int] = NOTATION["limits"]
 FUNCTIONS: dict[str, dict[str, Any]] = NOTATION["functions"]
 CONSTANTS: dict[str, dict[str, Any]] = NOTATION["constants"]
 
-# A leaf is a numeral or a variable's name. A branch is [head, *arguments], where the head is a
-# function, a constant, "neg", "group" (brackets), one of + - * / ^, or "@" (side by side).
+# A leaf is a numeral or a name. A branch is [head, *arguments], where the head is a function, a
+# constant, "neg", "group" (brackets), one of + - * · / ^, "@" (side by side), or one of these:
+#   ["index", x, i, j]    ["call", f, x, y]     ["prime", f]          ["transpose", X]
+#   ["delta", k, l]       ["diff", y, x, x]     ["nabla", L, theta]   ["limit", y, x, a]
+#   ["sum", body, range]  ["product", ...]      ["integral", ...]     ["infinity"]
+# A range is ["range"], ["range", k], ["range", k, first, last] or ["except", k, l].
 Tree = str | list[Any]
 
-# For each spelling, ("variable" | "function" | "constant", name).
-Vocabulary = dict[str, tuple[str, str]]
 
-_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho"
-_GREEK_NAMES += " sigma tau phi chi psi omega Gamma Delta Theta Lambda Sigma Phi Psi Omega ell"
-GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστφχψωΓΔΘΛΣΦΨΩl", strict=True))
+class Word(NamedTuple):
+    """What a spelling stands for."""
+
+    # "variable", "index", "letter" (with no meaning yet), "constant", "keyword" (sum, d),
+    # "function" (one of FUNCTIONS), "callable" (any other, such as f or norm), or
+    # "split" for letters that usually spell a word, and here do not
+    kind: str
+    name: str
+    axes: int = 0  # how many subscripts a variable takes
+
+
+Vocabulary = dict[str, Word]
+
+GREEK: dict[str, str] = NOTATION["greek"]
 _SAME_LETTER = {"lamda": "lambda", "varepsilon": "epsilon", "varphi": "phi", "eps": "epsilon"}
 
 
@@ -47,24 +58,42 @@ def variable_name(written: object) -> str:
 
 def variable_tex(name: str) -> str:
     letter, _, subscript = name.partition("_")
-    tex = r"\ell" if letter == "ell" else sympy.latex(sympy.Symbol(letter))
+    letter = {"σ": "sigma", "δ": "delta"}.get(letter, letter)
+    tex = f"\\{letter}" if letter in GREEK else letter
     if tex.isalpha() and len(tex) > 1:
         tex = rf"\mathrm{{{tex}}}"
     return f"{tex}_{{{subscript}}}" if subscript else tex
 
 
 def vocabulary(variables: Iterable[str]) -> Vocabulary:
-    """Return every spelling of every name. A variable called e or sigma hides the usual meaning."""
-    known: Vocabulary = {}
+    """Return what may be typed in a formula. A variable called e or sigma hides the usual meaning.
+
+    Variables z_1, z_2 and z_3 bring z with them, so that a sum can run over z_k.
+    """
+    names = list(variables)
+    families = {name.partition("_")[0] for name in names if re.fullmatch(r".+_\d+", name)}
+    own = {name: Word("variable", name, 1) for name in sorted(families)}
+    return built_in() | spelt(own | {name: Word("variable", name) for name in names})
+
+
+def built_in() -> Vocabulary:
+    known = {
+        spelling: Word("keyword", name)
+        for name, spellings in NOTATION["keywords"].items()
+        for spelling in spellings
+    }
     for kind, table in (("function", FUNCTIONS), ("constant", CONSTANTS)):
         for name, entry in table.items():
             capital = [name.capitalize()] if kind == "function" else []
             for spelling in (name, *capital, *entry.get("spellings", [])):
-                known[spelling] = (kind, name)
-    names = list(variables)
-    for name in names:
-        known.update(dict.fromkeys(_spellings(name), ("variable", name)))
-    return known | {name: ("variable", name) for name in names}
+                known[spelling] = Word(kind, name)
+    return known
+
+
+def spelt(words: Mapping[str, Word]) -> Vocabulary:
+    """Return the words under every spelling of their names."""
+    others = {spelling: word for name, word in words.items() for spelling in _spellings(name)}
+    return others | dict(words)
 
 
 def _spellings(name: str) -> list[str]:
@@ -86,10 +115,15 @@ def parts(tree: Tree) -> Iterator[Tree]:
             yield from parts(argument)
 
 
+def head_of(tree: Tree) -> str:
+    """Return a branch's head, or "" for a leaf."""
+    return "" if isinstance(tree, str) else tree[0]
+
+
 def is_numeral(tree: Tree) -> bool:
     return isinstance(tree, str) and tree[0] in "0123456789."
 
 
 def ungrouped(tree: Tree) -> Tree:
     """Return a tree without the brackets around it."""
-    return ungrouped(tree[1]) if not isinstance(tree, str) and tree[0] == "group" else tree
+    return ungrouped(tree[1]) if head_of(tree) == "group" else tree

@@ -3,9 +3,9 @@
 (() => {
   const STATIC = new URL(".", document.currentScript.src);
   const MARKER = [
-    "vendor/jsep/jsep.iife.min.js",
+    "bundles/typed.js",
     "vendor/decimal.js/decimal.js",
-    ...["notation", "reading", "typesetting", "evaluation", "marking"].map((n) => `exercises/${n}.js`),
+    ...["typesetting", "evaluation", "marking"].map((n) => `exercises/${n}.js`),
   ];
   const HEADINGS = { right: "Right.", wrong: "Not right.", unreadable: "Could not read that." };
   const NOT_ANSWERED = { status: "unreadable", blank: true, message: ["Not answered yet."] };

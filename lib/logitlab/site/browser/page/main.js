@@ -37,4 +37,10 @@ const newPython = () => new Python(beside("worker.js"));
 
 export const shared = { work, load, newPython, python: newPython() };
 
+// The editor of derivations is fetched when one comes near.
+const nearby = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && load("working"), {
+  rootMargin: "1500px",
+});
+for (const box of document.querySelectorAll(".working")) nearby.observe(box);
+
 window.logitlab = Object.assign(window.logitlab ?? {}, shared);

@@ -3,11 +3,11 @@
 (() => {
   const typed = logitlab.typed;
   const { limits, functions } = typed.notation;
-  const XY = { x: "x", y: "y" };
+  const XY = { x: ["variable", "x", 0], y: ["variable", "y", 0] };
   const definitions = Object.fromEntries(
     Object.entries(functions)
       .filter(([, entry]) => entry.is)
-      .map(([name, entry]) => [name, typed.read(entry.is, { spellings: XY, variables: XY })]),
+      .map(([name, entry]) => [name, typed.read(entry.is, XY)[0]]),
   );
   // A sine takes twice its precision in digits of π, of which decimal.js holds 1025.
   const MOST_SINE_DIGITS = 480;

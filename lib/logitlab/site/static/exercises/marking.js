@@ -6,10 +6,19 @@
   const { limits } = typed.notation;
   const Real = Decimal.clone({ precision: limits.digits });
 
-  function agree(got, expected, [relative, absolute], zero) {
+  function agree(got, expected, [relative, absolute, figures], zero) {
     if (got === null || expected === null) return got === expected;
     const allowed = Real.abs(expected).times(relative).plus(absolute);
-    return Real.sub(got, expected).abs().lte(Real.mul(allowed.isZero() ? zero : allowed, "1.000000001"));
+    if (Real.sub(got, expected).abs().lte(Real.mul(allowed.isZero() ? zero : allowed, "1.000000001"))) return true;
+    return figures > 0 && roundsAlike(got, new Real(expected), figures);
+  }
+
+  const toFigures = (value, count) => new Real(value).toSignificantDigits(count, Decimal.ROUND_HALF_UP);
+
+  function roundsAlike(got, target, figures) {
+    const rounded = toFigures(got, figures);
+    const halfUnit = `0.500000001e${Math.min(rounded.e, target.e) - figures + 1}`;
+    return !rounded.isZero() && !target.isZero() && rounded.minus(target).abs().lte(halfUnit);
   }
 
   function firstDifference(evaluator, samples, tolerance) {
@@ -55,12 +64,14 @@
     return !isLeaf(left) && (left[0] === "/" || (left[0] === "^" && typed.isE(left[1])));
   }
 
-  function advice(tree, { got, expected }, marking) {
-    const isClose = got !== null && Real.sub(got, expected).abs().lt(Real.abs(expected).div(100));
-    return [
-      ...(parts(tree).some(reachesShort) ? [say("reach")] : []),
-      ...(marking.kind === "formula" && decimals(tree).length && isClose ? [say("rounded")] : []),
-    ];
+  function closeness(tree, got, expected, { kind, exact, tolerance: [, , figures] }) {
+    const isNear = Real.sub(got, expected).abs().lt(Real.abs(expected).div(100));
+    if (kind === "formula") return decimals(tree).length && isNear ? say("rounded") : null;
+    if (exact && new Real(expected).isInteger()) return null;
+    for (let count = 2; count < limits.rounded_digits; count += 1) {
+      if (toFigures(got, limits.rounded_digits).eq(toFigures(expected, count))) return say("figures", { count });
+    }
+    return figures && isNear ? say("third_figure") : null;
   }
 
   function counterexample({ point, got, expected }, variables) {
@@ -71,22 +82,36 @@
     return say("differs", { point: at, got: yours, expected: right });
   }
 
-  function judge(tree, marking) {
-    const evaluator = new typed.Evaluator(tree, limits.work + limits.work_per_point * marking.samples.length);
+  const expanded = (tree, definitions) =>
+    isLeaf(tree) ? (definitions[tree] ?? tree) : [tree[0], ...tree.slice(1).map((part) => expanded(part, definitions))];
+
+  function faultOfValue(tree, marking) {
+    const allowance = limits.work + limits.work_per_point * marking.samples.length;
+    const evaluator = new typed.Evaluator(expanded(tree, marking.definitions), allowance);
     const tolerance = holdsAFloat(tree) ? marking.looser : marking.tolerance;
     const difference = firstDifference(evaluator, marking.samples, tolerance);
-    if (!difference) {
-      const complaint = faultOfForm(tree, marking);
-      return complaint ? { status: "wrong", reasons: [complaint] } : { status: "right", reasons: [] };
-    }
+    if (!difference) return null;
     if (!difference.certain) throw new Unreadable("too_large");
     const shown = counterexample(difference, marking.variables);
     const slip = marking.slips.findIndex((samples) => !firstDifference(evaluator, samples, tolerance));
-    if (slip >= 0) return { status: "wrong", reasons: [shown], feedback: slip };
-    return { status: "wrong", reasons: [shown, ...advice(tree, difference, marking)] };
+    if (slip >= 0) return { tree, status: "wrong", reasons: [shown], feedback: slip };
+    const close = difference.got && closeness(tree, difference.got, difference.expected, marking);
+    const reach = parts(tree).some(reachesShort) && say("reach");
+    const reasons = [!(close && marking.kind === "number") && shown, reach, close];
+    return { tree, status: "wrong", reasons: reasons.filter(Boolean) };
   }
 
-  const readAs = (tree, marking) => say("read_as", { tex: typed.tex(tree, marking.variables) });
+  function judge(sides, marking) {
+    const tree = sides.at(-1);
+    for (const side of [tree, ...sides.slice(0, -1)]) {
+      const fault = faultOfValue(side, marking);
+      if (fault) return fault;
+    }
+    const complaint = faultOfForm(tree, marking);
+    return complaint ? { tree, status: "wrong", reasons: [complaint] } : { tree, status: "right", reasons: [] };
+  }
+
+  const readAs = (tree) => say("read_as", { tex: typed.tex(tree) });
 
   function unlessUnreadable(work, otherwise) {
     try {
@@ -100,12 +125,11 @@
   typed.mark = (text, marking) =>
     unlessUnreadable(
       () => {
-        const tree = typed.read(text, marking);
-        const { status, reasons, feedback } = judge(tree, marking);
-        return { status, feedback, message: [...readAs(tree, marking), ...reasons.flatMap((one) => [" ", ...one])] };
+        const { tree, status, reasons, feedback } = judge(typed.read(text, marking.words), marking);
+        return { status, feedback, message: [...readAs(tree), ...reasons.flatMap((one) => [" ", ...one])] };
       },
       (message) => ({ status: "unreadable", message }),
     );
 
-  typed.preview = (text, marking) => unlessUnreadable(() => readAs(typed.read(text, marking), marking), () => []);
+  typed.preview = (text, marking) => unlessUnreadable(() => readAs(typed.read(text, marking.words).at(-1)), () => []);
 })();

@@ -1,0 +1,76 @@
+"""Names that the reader brings in: `let u = 1 + e^-z`, `r_i = y_i - p_i`, `f(x) = x^2`."""
+
+import re
+
+from ..typed.notation import Tree, Word, head_of, is_numeral, parts, variable_name
+from ..typed.tidying import tidy
+from ..verdict import Unreadable
+from .names import Names
+from .translation import Translation
+
+NEW_FUNCTION = re.compile(r"\s*(?:[Ll]et|[Dd]efine)?\s*([^\W\d_]+)\s*\([\w\s,]+\)\s*=")
+
+
+def bring_in_function(text: str, names: Names) -> None:
+    """Note that the f of `f(x) = …` is a function, before the line is read."""
+    found = NEW_FUNCTION.match(tidy(text))
+    word = names.vocabulary().get(found[1]) if found else None
+    if word and word.kind == "letter":
+        names.functions.add(word.name)
+
+
+def is_definition(sides: list[tuple[str, Tree]], names: Names) -> bool:
+    """True if a chain begins by setting a new name equal to something."""
+    if len(sides) < 2 or sides[1][0] != "=" or sides[0][0] not in ("", "let", "so", "and"):
+        return False
+    name = _name_of(sides[0][1])
+    is_new = name not in names or (name in names.functions and not names.has_key(name))
+    is_asked_for = sides[0][0] == "let" or name not in parts(sides[1][1])
+    return bool(name) and is_new and is_asked_for
+
+
+def define(target: Tree, body: Tree, names: Names) -> None:
+    name, letters = _name_of(target), [str(one) for one in target[2:]] if head_of(target) else []
+    if any(name in (part, _name_of(part)) for part in parts(body)):
+        raise Unreadable("A new name cannot be defined in terms of itself.")
+    if head_of(target) == "call":
+        term = Translation(names).within(*letters)(body)
+        names.define(f"{name}({', '.join(letters)})", term.text)
+        return
+    term = Translation(names)(body)
+    if "_" in name or not letters:
+        names.define(name, term.text, term.shape)
+        return
+    for letter in letters:
+        if letter not in names.ranges:
+            names.add_index(letter, Translation(names).usual_range(letter))
+    names.define(f"{name}[{', '.join(letters)}]", term.text, term.shape)
+
+
+def _name_of(target: Tree) -> str:
+    """Return the name in u, u_1, r_i or f(x); for anything else, ""."""
+    if isinstance(target, str):
+        return "" if is_numeral(target) else target
+    head, *pieces = target
+    if head not in ("index", "call") or not all(isinstance(piece, str) for piece in pieces):
+        return ""
+    name, *letters = pieces
+    if head == "index" and all(map(is_numeral, letters)):
+        return variable_name(f"{name}_{''.join(letters)}")
+    return "" if any(map(is_numeral, letters)) else name
+
+
+def without_arguments(text: str, names: Names) -> str:
+    """Write p for p(z), where p is defined from z: nobody brackets a lone letter in a product."""
+    words: dict[str, Word] = names.words()
+
+    def plain(found: re.Match[str]) -> str:
+        name, argument = (words.get(found[group]) for group in ("name", "argument"))
+        is_defined = name and name.kind == "variable" and name.name in names.definitions
+        if name and argument and is_defined and argument.name in names.reached_from(name.name):
+            return f"{found['before']} "
+        return found[0]
+
+    spellings = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+    name = rf"(?:(?<![A-Za-z])|(?<=\bd))(?P<name>{spellings})(?:_\{{[^{{}}]*\}}|_\w+)?'*"
+    return re.sub(rf"(?P<before>{name})\(\\?(?P<argument>\w+)\)", plain, text)

@@ -1,0 +1,163 @@
+"""What an exercise asks for, and whether a derivation has got there."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..typed.notation import FUNCTIONS, Tree, head_of, is_numeral, parts, variable_tex
+from ..typed.typesetting import function_tex, line_tex, tex
+from ..verdict import listed
+from .lines import Working
+from .steps import Step, agree, judge
+
+NO_WORKING = "That is the result. Now show where it comes from, with at least one line before it."
+ARITHMETIC = {"+", "-", "*", "·", "@", "/", "^", "neg"}
+UNWORKED = ("diff", "nabla", "integral", "limit")
+MOST_CANDIDATES = 3  # of the last sides in the form asked for, which are tried against the start
+
+
+class Find:
+    """An equation whose right side is hidden. The reader is told only its form."""
+
+    def __init__(
+        self, statement: str, working: Working, allowed: str, without: Sequence[str]
+    ) -> None:
+        sides = working.read(statement)
+        if [mark for mark, _ in sides] != ["", "="]:
+            raise ValueError(f"find must be one equation, not {statement!r}.")
+        self.start, self.answer = (working.side(tree) for _, tree in sides)
+        self.allowed = allowed.split() or _names_in(self.answer.tree, working)
+        self.without = list(without)
+        if unknown := [name for name in without if name not in (*FUNCTIONS, "sum", "product")]:
+            raise ValueError(f"without takes functions, 'sum' and 'product', not {unknown[0]!r}.")
+        # Room for any sensible way to write the answer, but not for one left unsimplified.
+        self.largest = 2 * _size(self.answer.tree) + 4
+        if fault := self._fault(self.answer.tree, working):
+            raise ValueError(f"{statement!r} fails its own form: {fault}.")
+
+    def task(self) -> str:
+        form = (
+            f" in terms of {listed(map(variable_tex, self.allowed), 'and')}" if self.allowed else ""
+        )
+        barred = [_shown(name) for name in self.without]
+        form += f", without {listed(barred, 'or')}" if barred else ""
+        return f"Work out ${tex(self.start.tree)}${form}, step by step."
+
+    def left_to_do(self, working: Working) -> str:
+        """Return what the derivation still lacks, or "" if it is done."""
+        sides = [text for step in working.proved for text in (step.left, step.right)]
+        faults = {text: self._fault(working.trees[text], working) for text in reversed(sides)}
+        unworked = {text for text, fault in faults.items() if fault}
+        start = self.start.term.text
+        for result in [text for text in faults if text not in unworked][:MOST_CANDIDATES]:
+            before = _equal_to(result, working.proved) & (unworked | {start})
+            if starts := self._starts_among(before, result, working):
+                others = [step for step in working.proved if not starts & {step.left, step.right}]
+                has_working = len(before) > 1 or any(_says_something(s, working) for s in others)
+                has_cases = any(step.conditions for step in working.proved)
+                return "" if has_working or has_cases else NO_WORKING
+        last = working.end.term.text if working.end else start
+        if last != start and last in _equal_to(start, working.proved) and faults[last]:
+            return f"Go on: {faults[last]}."
+        return f"Go on, until you have ${tex(self.start.tree)}$ in the form asked for."
+
+    def _starts_among(self, sides: set[str], result: str, working: Working) -> set[str]:
+        """Return those of the sides that are the start, however it was written."""
+        start = self.start.term.text
+        if start in sides:
+            return {start}
+        # σ'(z) is another way to write dp/dz. A side that only the hypotheses make equal is not.
+        setting = working.names.setting
+        signs = setting | {"given": [text for text in setting["given"] if re.search("[<>!]", text)]}
+        found = {text for text in sorted(sides) if agree(signs, start, text)}
+        return found if found and _holds(working, Step(start, "=", result)) else set()
+
+    def _fault(self, tree: Tree, working: Working) -> str:
+        heads = {head_of(part) for part in parts(tree)}
+        heads |= {"exp"} if "e" in heads else set()
+        primed = [part[1] for part in parts(tree) if head_of(part) == "prime"]
+        is_unworked = any(
+            head_of(one) != "prime" and str(one) not in working.names.functions for one in primed
+        )
+        if is_unworked or heads.intersection(UNWORKED):
+            return "a derivative, integral or limit is still to be worked out"
+        if others := [name for name in _names_in(tree, working) if name not in self.allowed]:
+            return f"the result is wanted without {listed(map(variable_tex, others), 'or')}"
+        if barred := [name for name in self.without if name in heads]:
+            return f"the result is wanted without ${_shown(barred[0])}$"
+        return "that can be made much simpler" if _size(tree) > self.largest else ""
+
+
+class Show:
+    """A statement that the reader is given, and that is too far for the prover to reach alone."""
+
+    def __init__(self, statement: str, working: Working) -> None:
+        self.sides = working.read(statement)
+        if len(self.sides) != 2:
+            raise ValueError(f"show must be one equation or inequality, not {statement!r}.")
+        self.start, end = (working.side(tree) for _, tree in self.sides)
+        self.step = Step(self.start.term.text, self.sides[1][0], end.term.text)
+
+    def task(self) -> str:
+        return f"Show that ${line_tex(self.sides)}$, step by step."
+
+    def left_to_do(self, working: Working) -> str:
+        last = working.proved[-1] if working.proved else None
+        ends = {self.step.left, self.step.right, "0"}
+        if (
+            last
+            and {last.left, last.right} & (ends - {self.step.left} or ends)
+            and _holds(working, self.step)
+        ):
+            return ""
+        return f"Go on, until you reach ${line_tex(self.sides)}$."
+
+
+def _holds(working: Working, step: Step) -> bool:
+    return judge(working.names.setting, step, working.proved).status == "follows"
+
+
+def _says_something(step: Step, working: Working) -> bool:
+    """False for z + 1 = 1 + z, and for any step whose sides are made of the same things."""
+    left, right = (
+        {head_of(part) or str(part) for part in parts(working.trees[text]) if not is_numeral(part)}
+        for text in (step.left, step.right)
+    )
+    return left - ARITHMETIC != right - ARITHMETIC
+
+
+def _equal_to(text: str, steps: Sequence[Step]) -> set[str]:
+    """Return the sides that the steps join to this one by equals signs."""
+    pairs = [
+        {step.left, step.right} for step in steps if step.relation == "=" and not step.conditions
+    ]
+    found = {text}
+    while more := [pair for pair in pairs if pair & found and not pair <= found]:
+        found = found.union(*more)
+    return found
+
+
+def _names_in(tree: Tree, working: Working) -> list[str]:
+    """Return the names that are written in an expression, other than its sizes and indices."""
+    names = working.names
+    written = dict.fromkeys(_leaves(tree))
+    return [
+        name
+        for name in written
+        if name in names.functions or (name in names.shapes and not names.is_size(name))
+    ]
+
+
+def _leaves(tree: Tree) -> Iterator[str]:
+    for part in parts(tree):
+        if isinstance(part, str):
+            yield part
+        elif head_of(part) == "index":  # u_1 may be a name of its own
+            yield f"{part[1]}_{''.join(map(str, part[2:]))}"
+
+
+def _shown(name: str) -> str:
+    return {"sum": r"\sum", "product": r"\prod"}.get(name) or function_tex(name)
+
+
+def _size(tree: Tree) -> int:
+    return sum(1 for _ in parts(tree))

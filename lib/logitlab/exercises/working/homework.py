@@ -1,0 +1,175 @@
+"""A derivation in a setting of the reader's own, which they describe in plain words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..typed.notation import Vocabulary, Word, head_of, is_numeral, variable_tex
+from ..typed.reading import read_line
+from ..typed.tidying import refuse_if_long
+from ..typed.typesetting import line_tex, tex
+from ..verdict import Unreadable, is_blank, listed
+from .definitions import bring_in_function, define, is_definition, without_arguments
+from .lines import LineVerdict, Working, clauses_of, split_lines, summary
+from .names import Names
+from .steps import Step, judge
+from .translation import Translation
+
+DESCRIPTION = re.compile(r"(.+?) (?:is|are|be) (?:an? |any )?(.+)")
+INDEX_RANGE = re.compile(
+    r"(.+?)(?: (?:runs? |goes )?from (\w+) to | ?= ?(\w+)[ ,]*(?:\.\.\.?|…)[ ,]*)(\w+)"
+)
+# What may be said of a name, and the kind that the checker then gives it.
+KINDS = {
+    r"positive (?:whole number|integer)s?|sizes?|natural numbers?": "size",
+    r"real(?: numbers?)?|numbers?|constants?": "real",
+    r"positive(?: numbers?)?": "positive",
+    r"non-?negative(?: numbers?)?": "nonnegative",
+    r"(?:either )?0 or 1|binary": "binary",
+    r"whole numbers?|integers?": "integer",
+}
+VECTOR = re.compile(r"vectors?(?: of (?:length|size) (\w+))?")
+MATRIX = re.compile(r"(\w+) ?(?:by|x|×) ?(\w+) matri(?:x|ces)")
+FUNCTION = re.compile(r"(?:smooth |differentiable )?functions?( of two (?:variables|numbers))?")
+FIXED = re.compile(r"fixed|(?:one )?particular(?: index)?")
+# Letters that lose their usual meaning once the reader describes them.
+SPARE = {"d": "d", "e": "e", "σ": "σ", "sigma": "σ", "δ": "δ", "delta": "δ"}
+HOW_TO_DESCRIBE = (
+    "A name can be real, positive, non-negative, 0 or 1, a whole number, a function, "
+    "a vector of length D, or an N by D matrix."
+)
+NOT_MET = (
+    "No numbers were found that meet this together with the lines above. A hypothesis with an "
+    "index holds for all its values, unless you say `` k is fixed ``."
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    given: list[LineVerdict]
+    lines: list[LineVerdict]
+    status: str  # as a Verdict's
+    message: str
+    words: Vocabulary  # the reader's names, with which the page shows lines as they are typed
+
+
+def check(given: str | Sequence[str], lines: str | Sequence[str]) -> Checked:
+    names = Names({}, open_ended=True)
+    try:
+        given, lines = split_lines(given), split_lines(lines)
+    except Unreadable as reason:
+        return Checked([], [], "unreadable", str(reason), {})
+    read = [_take_in(text, names) for text in given]
+    if faulty := [n for n, line in enumerate(read, 1) if line.status == "unreadable"]:
+        return Checked(read, [], "unreadable", f"See line {faulty[0]} of what is given.", {})
+    described = set(names.shapes)
+    verdicts = list(Working(names).check(lines))
+    status, message = summary(verdicts) or ("right", "Every line is proved.")
+    if not any(line.status == "follows" for line in verdicts) and status == "right":
+        status, message = "unfinished", "No line claims anything yet."
+    assumed = [n for n in names.shapes if n not in {*described, *names.definitions}]
+    if assumed := [variable_tex(name) for name in assumed if not names.is_size(name)]:
+        message += f" Nothing is given about {listed(assumed, 'or')}: any real values are allowed."
+    return Checked(read, verdicts, status, message, names.words())
+
+
+def _take_in(text: str, names: Names) -> LineVerdict:
+    if is_blank(text):
+        return LineVerdict("blank")
+    try:
+        refuse_if_long(text)
+        words = re.sub("^[Ll]et ", "", " ".join(text.split())).rstrip(". ")
+        if found := INDEX_RANGE.fullmatch(words):
+            return _index(found[1], found[2] or found[3], found[4], names)
+        if found := DESCRIPTION.fullmatch(words):
+            return _describe(found[1], found[2], names)
+        return _suppose(text, names)
+    except Unreadable as reason:
+        return LineVerdict("unreadable", "", str(reason))
+
+
+def _index(letters: str, first: str, last: str, names: Names) -> LineVerdict:
+    ends = [_size(first, names), _size(last, names)]
+    new = _new_names(letters, names)
+    for letter, _ in new:
+        names.add_index(letter, (ends[0], ends[1]))
+    shown = ", ".join(variable_tex(letter) for letter, _ in new)
+    return LineVerdict("given", rf"{shown} = {tex(ends[0])}, \dots, {tex(ends[1])}")
+
+
+def _size(text: str, names: Names) -> str:
+    is_free = re.fullmatch("[A-Za-z]", text) and text not in names
+    if not (re.fullmatch("0|[1-9][0-9]{0,3}", text) or is_free or names.is_size(text)):
+        raise Unreadable("A length, or the end of a range, is a whole number or a new letter.")
+    return text
+
+
+def _describe(subjects: str, description: str, names: Names) -> LineVerdict:
+    if FIXED.fullmatch(description):
+        return _fix(subjects.strip(), names)
+    kind, ending = _kind_of(description, names)
+    new = _new_names(subjects, names)
+    for name, indices in new:
+        sizes = [Translation(names).usual_range(letter)[1] for letter in indices]
+        names.declare(name + (f"[{', '.join(sizes)}]" if sizes else ending), kind)
+    shown = ", ".join(tex(["index", name, *at] if at else name) for name, at in new)
+    # The description has matched one of our patterns, so it is safe inside a formula.
+    return LineVerdict("given", rf"{shown}\text{{: {description}}}")
+
+
+def _kind_of(description: str, names: Names) -> tuple[str, str]:
+    """Return the checker's kind for a name so described, and its shape or parameters."""
+    if vector := VECTOR.fullmatch(description):
+        return "real", f"[{_size(vector[1] or 'D', names)}]"
+    if matrix := MATRIX.fullmatch(description):
+        return "real", f"[{_size(matrix[1], names)}, {_size(matrix[2], names)}]"
+    if function := FUNCTION.fullmatch(description):
+        return "real", "(u, v)" if function[1] else "(u)"
+    for pattern, kind in KINDS.items():
+        if re.fullmatch(pattern, description):
+            return kind, ""
+    raise Unreadable(HOW_TO_DESCRIBE)
+
+
+def _fix(letter: str, names: Names) -> LineVerdict:
+    if not re.fullmatch("[a-z]", letter) or letter in names.shapes:
+        raise Unreadable("Only an index, such as $k$, can be fixed.")
+    names.add_index(letter, Translation(names).usual_range(letter))
+    names.setting["fixed"] = [*names.setting.get("fixed", []), letter]
+    return LineVerdict("given", rf"{letter}\text{{: one particular index}}")
+
+
+def _new_names(text: str, names: Names) -> list[tuple[str, list[str]]]:
+    """Read "x, y and p_k": each name, with its indices."""
+    found = []
+    for word in re.findall(r"(?:[^\s,{}]|\{[^{}]*\})+", re.sub(r"\band\b", ",", text)):
+        known = names.vocabulary() | {text: Word("letter", name) for text, name in SPARE.items()}
+        _, tree = (read_line(word, known).sides or [("", "0")])[0]
+        name, *indices = tree[1:] if head_of(tree) == "index" else [tree]
+        if not all(isinstance(piece, str) for piece in (name, *indices)) or is_numeral(name):
+            raise Unreadable(f"${tex(tree)}$ is not a name. Use a letter, perhaps with subscripts.")
+        if indices and all(map(is_numeral, indices)):
+            name, indices = f"{name}_{''.join(indices)}", []
+        if name in names:
+            raise Unreadable(f"${tex(name)}$ has a meaning already. Describe it before it is used.")
+        found.append((name, indices))
+    return found
+
+
+def _suppose(text: str, names: Names) -> LineVerdict:
+    bring_in_function(text, names)
+    sides = read_line(without_arguments(text, names), names.vocabulary()).sides
+    for clause in clauses_of(sides) if sides else []:
+        if clause.conditions:
+            raise Unreadable("Give each hypothesis with no `` if `` or `` for ``.")
+        if is_definition(clause.sides, names) and len(clause.sides) == 2:
+            define(clause.sides[0][1], clause.sides[1][1], names)
+            continue
+        names.setting["given"].append(Working(names).statement(clause.sides))
+        finding = judge(names.setting, Step("0", "=", "0"))
+        if finding.status != "follows":
+            names.setting["given"].pop()
+            raise Unreadable(
+                NOT_MET if "no numbers" in finding.message.lower() else finding.message
+            )
+    return LineVerdict("given", line_tex(sides) if sides else "")

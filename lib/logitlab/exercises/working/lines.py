@@ -1,0 +1,261 @@
+"""Walk a reader's derivation, and give each line its verdict."""
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...symbolic import result
+from ..typed.notation import LIMITS, Tree, head_of, parts
+from ..typed.reading import read_line
+from ..typed.typesetting import line_tex
+from ..verdict import Status, Unreadable, is_blank
+from . import citing
+from .definitions import bring_in_function, define, is_definition, without_arguments
+from .names import Names
+from .steps import Finding, Step, agree, judge
+from .translation import Term, Translation
+
+RELATIONS = ("=", "<", ">", "<=", ">=", "!=")
+# What a line's fault makes of the whole derivation, the gravest first.
+FAULTS: dict[str, tuple[Status, str]] = {
+    "unreadable": ("unreadable", "See line {}."),
+    "does not follow": ("wrong", "Line {} does not follow."),
+    "needs": ("unfinished", "Line {} needs a condition that is not given."),
+    "undecided": ("unfinished", "Line {} is not proved yet."),
+}
+WORST_FIRST = (*FAULTS, "follows")
+HEADINGS = {
+    "follows": "Follows.",
+    "does not follow": "Does not follow.",
+    "needs": "Needs a condition.",
+    "undecided": "Not proved.",
+    "unreadable": "Could not read that.",
+    "start": "",
+    "definition": "A name of your own.",
+    "given": "",
+    "blank": "",
+}
+BRACKET_RULE = "A derivative takes only the bracket that follows it."
+
+Sides = list[tuple[str, Tree]]
+
+
+@dataclass(frozen=True)
+class LineVerdict:
+    """The status is a key of HEADINGS. The last four make no claim."""
+
+    status: str
+    tex: str = ""
+    message: str = ""
+    slip: int | None = None  # which of the exercise's known slips this is
+
+
+class Side(NamedTuple):
+    tree: Tree
+    term: Term
+
+
+@dataclass
+class Clause:
+    """One chain of relations in a line, with the conditions that follow it."""
+
+    sides: Sides
+    conditions: list[Sides] = field(default_factory=list)
+
+
+class Working:
+    """A derivation so far. Each step may lean on the setting, and on the steps that were proved."""
+
+    def __init__(
+        self, names: Names, start: str = "", cites: Sequence[str] = (), slips: Sequence[str] = ()
+    ) -> None:
+        self.names, self.cites, self.slips = names, cites, slips
+        self.translate = Translation(names)
+        self.proved: list[Step] = []
+        self.trees: dict[str, Tree] = {}  # each side, under its text in the checker's language
+        self.start = self.end = self.side(self.read(start)[0][1]) if start else None
+        self.conditions: tuple[str, ...] = ()
+
+    def read(self, text: str) -> Sides:
+        return read_line(without_arguments(text, self.names), self.names.vocabulary()).sides
+
+    def side(self, tree: Tree) -> Side:
+        term = self.translate(tree)
+        self.trees.setdefault(term.text, tree)
+        return Side(tree, term)
+
+    def check(self, lines: Sequence[str]) -> Iterator[LineVerdict]:
+        for text, following in zip(lines, [*lines[1:], ""]):
+            yield self.add(
+                text, is_continued=bool(re.match(r"[\s&$]*([=<>≤≥]|\\[lg]e)", following))
+            )
+
+    def add(self, text: str, is_continued: bool = False) -> LineVerdict:
+        """Judge one more line. `is_continued` says that the next one begins with a relation."""
+        if is_blank(text):
+            return LineVerdict("blank")
+        shown, before = "", copy.deepcopy(vars(self.names))
+        try:
+            bring_in_function(text, self.names)
+            sides, remark = read_line(without_arguments(text, self.names), self.names.vocabulary())
+            if not sides:
+                return LineVerdict("blank")
+            shown = line_tex(sides)
+            claims = self._claims_among(clauses_of(sides))
+            verdicts = [one for claim in claims for one in self._judge(claim, remark, is_continued)]
+        except Unreadable as reason:
+            vars(self.names).update(before)  # a line that cannot be read names nothing
+            return LineVerdict("unreadable", shown, str(reason))
+        if not verdicts:
+            return LineVerdict("start" if claims else "definition", shown)
+        worst = min(verdicts, key=lambda one: (WORST_FIRST.index(one.status), not one.message))
+        return replace(worst, tex=shown)
+
+    def _claims_among(self, clauses: list[Clause]) -> list[Clause]:
+        """Take in the definitions first, since "where S = …" comes after its use."""
+        claims = []
+        for clause in clauses:
+            if not is_definition(clause.sides, self.names):
+                claims.append(clause)
+                continue
+            define(clause.sides[0][1], clause.sides[1][1], self.names)
+            if clause.sides[2:]:
+                claims.append(Clause([("", clause.sides[0][1]), *clause.sides[2:]]))
+            elif len(clauses) == 1 and clause.sides[0][0] != "let":
+                self.end = self.side(clause.sides[0][1])
+        return claims
+
+    def _judge(self, clause: Clause, remark: str, is_continued: bool) -> list[LineVerdict]:
+        (mark, first), *rest = clause.sides
+        opening, before = self.side(first), self.end
+        steps = [(relation, self.side(tree)) for relation, tree in rest]
+        conditions = tuple(map(self.statement, clause.conditions))
+        if mark in RELATIONS:
+            steps.insert(0, (mark, opening))
+            self.conditions = conditions or self.conditions
+        elif not steps and before:
+            # An expression alone goes on from the line above, unless it opens a new chain.
+            [verdict] = self._steps([("=", opening)], remark)
+            return [] if is_continued and verdict.status != "follows" else [verdict]
+        else:
+            self.end = self._nearest(opening) if conditions == self.conditions else opening
+            self.conditions = conditions
+        return self._steps(steps, remark)
+
+    def _nearest(self, opening: Side) -> Side:
+        """For a line that repeats the left side, return where its equalities have got to."""
+        text = opening.term.text
+        for step in self.proved:
+            if (step.left, step.relation, step.conditions) == (text, "=", self.conditions):
+                text = step.right
+        return self.side(self.trees[text])
+
+    def _steps(self, steps: list[tuple[str, Side]], remark: str) -> list[LineVerdict]:
+        verdicts = []
+        for relation, right in steps:
+            if self.end is None:
+                raise Unreadable("This line goes on from a line above, and there is none.")
+            left, self.end = self.end, right
+            verdicts.append(self._step(left, relation, right, remark))
+        return verdicts
+
+    def _step(self, left: Side, relation: str, right: Side, remark: str) -> LineVerdict:
+        ranks = [len(side.term.shape) for side in (left, right)]
+        if ranks[0] != ranks[1] and "0" not in (left.term.text, right.term.text):
+            kinds = [("a number", "a vector", "a matrix")[min(rank, 2)] for rank in ranks]
+            return LineVerdict(
+                "does not follow", "", "The left is {} and the right {}.".format(*kinds)
+            )
+        step = Step(left.term.text, relation, right.term.text, self.conditions)
+        finding = judge(self.names.setting, step, self.proved)
+        if finding.status == "undecided":
+            step, finding = self._by_citation(step, left, right, remark) or (step, finding)
+        if finding.status == "follows":
+            self.proved.append(step)
+        if finding.status != "does not follow":
+            return LineVerdict(finding.status, "", finding.message)
+        advice = [BRACKET_RULE] if any(map(_derivative_stops_short, parts(right.tree))) else []
+        return LineVerdict(
+            finding.status, "", " ".join([finding.message, *advice]), self._slip(step)
+        )
+
+    def _by_citation(
+        self, step: Step, left: Side, right: Side, remark: str
+    ) -> tuple[Step, Finding] | None:
+        for name in citing.named_in(remark) if self.names.open_ended else self.cites:
+            for citation in citing.guesses(name, left.tree, right.tree, remark, self.translate):
+                cited = replace(step, citations=(citation,))
+                if judge(self.names.setting, cited).status == "follows":
+                    source = result(name)
+                    label = "" if source.label == "proved" else f" ({source.label})"
+                    return cited, Finding("follows", f"By “{source.title}”{label}.")
+        return None
+
+    def _slip(self, step: Step) -> int | None:
+        """A line is a known slip if it is out by just as much."""
+        for number, slip in enumerate(self.slips):
+            *others, (_, last) = self.read(slip)
+            left = self.translate(others[0][1]) if others else self.start and self.start.term
+            error = f"abs({left and left.text} - {self.translate(last).text})"
+            if agree(self.names.setting, f"abs({step.left} - {step.right})", error):
+                return number
+        return None
+
+    def statement(self, sides: Sides) -> str:
+        """Return a chain such as 0 < p < 1 in the checker's language."""
+        if len(sides) < 2 or sides[0][0] in RELATIONS:
+            raise Unreadable("A condition compares two things, as in `` x > 0 ``.")
+        first, *rest = (self.translate(tree).text for _, tree in sides)
+        return " ".join([first, *(f"{mark} {text}" for (mark, _), text in zip(sides[1:], rest))])
+
+
+def clauses_of(sides: Sides) -> list[Clause]:
+    """Cut a line at its words: "so", "and", "let", "if"."""
+    clauses: list[Clause] = []
+    chain: Sides = []
+    for mark, tree in sides:
+        if mark in RELATIONS and chain:
+            chain.append((mark, tree))
+            continue
+        is_condition = mark == "if" or (
+            mark == "and" and bool(clauses) and bool(clauses[-1].conditions)
+        )
+        chain = [(mark, tree)]
+        if is_condition and clauses and clauses[-1].sides:
+            clauses[-1].conditions.append(chain)
+        elif is_condition:
+            clauses.append(Clause([], [chain]))
+        elif clauses and not clauses[-1].sides:
+            clauses[-1].sides = chain
+        else:
+            clauses.append(Clause(chain))
+    if not clauses[-1].sides:
+        raise Unreadable("Put a condition on the line that it belongs to: `` … if k = l ``.")
+    return clauses
+
+
+def summary(verdicts: Sequence[LineVerdict]) -> tuple[Status, str] | None:
+    """Return the status of the whole, and its reason, if any line is at fault."""
+    for fault, (status, words) in FAULTS.items():
+        for number, line in enumerate(verdicts, 1):
+            if line.status == fault:
+                return status, words.format(number)
+    return None
+
+
+def split_lines(given: str | Sequence[str]) -> list[str]:
+    lines = given.splitlines() if isinstance(given, str) else list(given)
+    if sum(not is_blank(line) for line in lines) > LIMITS["lines"]:
+        raise Unreadable(f"A derivation may have at most {LIMITS['lines']} lines.")
+    return lines
+
+
+def _derivative_stops_short(part: Tree) -> bool:
+    """True for d/dx (a)(b), which may have been meant as the derivative of the product."""
+    return (
+        head_of(part) in ("@", "/")
+        and head_of(part[1]) == "diff"
+        and head_of(part[1][1]) == "group"
+    )

@@ -1,0 +1,292 @@
+"""Turn a typed expression into the checker's language.
+
+People leave out what the page makes plain: the ends of a sum, whether a product is of numbers or
+of arrays, what a prime differentiates by. The shapes of the names settle these.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..typed.notation import (
+    FUNCTIONS,
+    Tree,
+    head_of,
+    is_numeral,
+    parts,
+    say,
+    ungrouped,
+    variable_tex,
+    vocabulary,
+)
+from ..typed.reading import read
+from ..typed.typesetting import tex
+from ..verdict import Unreadable, listed
+from .names import Names, Range, Shape
+
+CHECKER_FUNCTIONS = "exp log sqrt sin cos tanh max min sigma logit softplus relu".split()  # noqa: SIM905
+BINDERS = {"sum": "Sum", "product": "Product"}
+
+
+class Term(NamedTuple):
+    text: str  # in brackets, unless it is a name or a call
+    shape: Shape = ()
+    is_row: bool = False  # a vector lying down, as vᵀ is
+
+
+class Translation:
+    def __init__(self, names: Names, bound: frozenset[str] = frozenset()) -> None:
+        self.names, self.bound = names, bound
+
+    def __call__(self, tree: Tree) -> Term:
+        if isinstance(tree, str):
+            return (
+                Term(tree.lstrip("0") or "0" if tree.isdigit() else tree)
+                if is_numeral(tree)
+                else self._name(tree)
+            )
+        match tree:
+            case ["group", inner]:
+                return self(inner)
+            case ["e"]:
+                return Term("exp(1)")
+            case ["pi"]:
+                return Term("pi")
+            case ["infinity"]:
+                return Term("oo")
+            case ["neg", inner]:
+                term = self(inner)
+                return term._replace(text=f"(-{term.text})")
+            case ["+" | "-" | "/" as sign, left, right]:
+                a, b = self(left), self(right)
+                if sign == "/" and b.shape:
+                    raise _unreadable("One cannot divide by a vector or matrix such as", right)
+                return (a if a.shape else b)._replace(text=f"({a.text} {sign} {b.text})")
+            case ["@", "f" | "g" as name, ["group", _]] if self._is_undescribed(name):
+                raise Unreadable(f"Say first that `` {name} is a function ``, or what it is.")
+            case ["*" | "·" | "@", left, right]:
+                return _product(self(left), self(right))
+            case ["^", base, exponent]:
+                return self._power(base, exponent)
+            case ["transpose", inner]:
+                term = self(inner)
+                is_row = len(term.shape) == 1 and not term.is_row
+                return Term(f"{term.text}.T", term.shape[::-1], is_row) if term.shape else term
+            case ["abs", inner]:
+                term = self(inner[1] if head_of(inner) == "abs" else inner)  # ||v||
+                return Term(f"{'norm' if term.shape else 'abs'}({term.text})")
+            case ["index", base, *indices]:
+                return self._entry(base, indices)
+            case ["delta", first, second]:
+                return self._delta(first, second)
+            case ["sum" | "product" as kind, body, list(span)]:
+                return self._sum(BINDERS[kind], body, span)
+            case ["call", callee, *arguments]:
+                return self._call(callee, [self(one) for one in arguments])
+            case [str(name), *arguments] if name in FUNCTIONS:
+                return self._function(name, arguments)
+        return self._calculus(tree)
+
+    def within(self, *letters: str) -> "Translation":
+        return Translation(self.names, self.bound | set(letters))
+
+    # Names and their entries
+
+    def _name(self, name: str) -> Term:
+        if name in self.bound or name in self.names.ranges:
+            return Term(name)
+        if name not in self.names and self.names.open_ended:
+            self.names.declare(name)
+        if name not in self.names.shapes:
+            known = map(variable_tex, [*self.names.shapes, *sorted(self.names.functions)])
+            raise Unreadable(
+                f"${variable_tex(name)}$ has no meaning here. The names are {listed(known, 'and')}."
+                " Bring in one of your own with `` let ``, and put any words after `` # ``."
+            )
+        return Term(name, self.names.shapes[name])
+
+    def _entry(self, base: Tree, indices: list[Tree]) -> Term:
+        if isinstance(base, str) and not self.names.shapes.get(base):
+            if all(map(is_numeral, indices)):
+                return self._name(f"{base}_{''.join(map(str, indices))}")
+            if base not in self.names and self.names.open_ended:
+                sizes = [
+                    self.usual_range(str(index))[1] for index in indices if isinstance(index, str)
+                ]
+                self.names.declare(f"{base}[{', '.join(sizes)}]")
+        array = self(base)
+        if len(indices) > len(array.shape):
+            raise _unreadable("There are too many subscripts in", ["index", base, *indices])
+        for index, ends in zip(indices, array.shape):
+            if self._is_new(index):
+                self.names.add_index(str(index), ends)
+        where = ", ".join(self(index).text for index in indices)
+        return Term(f"{array.text}[{where}]", array.shape[len(indices) :])
+
+    def _delta(self, first: Tree, second: Tree) -> Term:
+        for index, other in ((first, second), (second, first)):
+            if self._is_new(index):
+                known = self.names.ranges.get(str(other))
+                self.names.add_index(str(index), known or self.usual_range(str(index)))
+        return Term(f"delta({self(first).text}, {self(second).text})")
+
+    def _is_undescribed(self, name: str) -> bool:
+        return self.names.open_ended and name not in self.names and name not in self.bound
+
+    def _is_new(self, index: Tree) -> bool:
+        is_letter = isinstance(index, str) and not is_numeral(index)
+        return is_letter and index not in self.bound and str(index) not in self.names
+
+    def usual_range(self, letter: str) -> Range:
+        """Return an index's own range; for a new k on the reader's own page, 1 to K."""
+        if letter in self.names.ranges:
+            return self.names.ranges[letter]
+        size = letter.upper()
+        is_free = size != letter and (size not in self.names or self.names.is_size(size))
+        if not (self.names.open_ended and is_free):
+            raise _unreadable("Say from where to where this index runs:", letter)
+        return "1", size
+
+    # Sums
+
+    def _sum(self, kind: str, body: Tree, span: list[Tree]) -> Term:
+        how, *given = span
+        letter = str(given[0]) if given else self._only_index(body)
+        if letter in self.names and letter not in self.names.ranges or not letter.isalpha():
+            raise _unreadable("A sum needs a letter of its own, which this is not:", letter)
+        if len(given) == 3:
+            if self.names.open_ended and self._is_new(given[2]):
+                self.names.declare(str(given[2]), "size")
+            ends = self(given[1]).text, self(given[2]).text
+        else:
+            ends = next(self._axes_of(letter, body), None) or self.usual_range(letter)
+        if letter not in self.names and (
+            len(given) < 3 or ends[0] == "1" and self.names.is_size(ends[1])
+        ):
+            self.names.add_index(letter, ends)
+        term = self.within(letter)(body)
+        text = term.text
+        if how == "except":
+            same = f"delta({letter}, {self(given[1]).text})"
+            text = f"(1 - {same}) * {text}" if kind == "Sum" else f"(1 - {same}) * {text} + {same}"
+        over = letter if self.names.ranges.get(letter) == ends else f"({letter}, {', '.join(ends)})"
+        return term._replace(text=f"{kind}({text}, {over})")
+
+    def _axes_of(self, letter: str, body: Tree) -> Iterator[Range]:
+        """Yield the range of each axis along which the letter runs in the body."""
+        for part in parts(body):
+            if head_of(part) == "index" and isinstance(part[1], str):
+                axes = zip(part[2:], self.names.shapes.get(part[1], ()))
+                yield from (ends for index, ends in axes if index == letter)
+
+    def _only_index(self, body: Tree) -> str:
+        """Return the letter of a sum that names none."""
+        indices = {str(i) for part in parts(body) if head_of(part) == "index" for i in part[2:]}
+        inner = {str(part[1]) for part in parts(body) if head_of(part) == "range" and part[1:]}
+        letters = {index for index in indices - inner - self.bound if index.isalpha()}
+        letters = letters - self.names.free_indices or letters
+        if len(letters) != 1:
+            raise Unreadable("Say which index the sum runs over, as in `` sum_k ``.")
+        return letters.pop()
+
+    # Functions and powers
+
+    def _power(self, base: Tree, exponent: Tree) -> Term:
+        power = self(exponent)
+        if ungrouped(base) == ["e"]:
+            return Term(f"exp({power.text})", power.shape)
+        term = self(base)
+        if len(term.shape) == 2 and power.text == "(-1)":
+            return Term(f"inv({term.text})", term.shape)
+        if term.shape or power.shape:
+            raise _unreadable(
+                "Write out as a product, or with `` ||v||^2 ``:", ["^", base, exponent]
+            )
+        return Term(f"({term.text}**{power.text})")
+
+    def _function(self, name: str, arguments: list[Tree]) -> Term:
+        if name in CHECKER_FUNCTIONS:
+            terms = [self(one) for one in arguments]
+            return Term(f"{name}({', '.join(term.text for term in terms)})", terms[0].shape)
+        if name == "cases":
+            test, then, otherwise = (self(one).text for one in arguments)
+            return Term(f"({then} if {test} > 0 else {otherwise})")
+        values = dict(zip("xy", arguments))
+        return self(_substituted(read(FUNCTIONS[name]["is"], vocabulary("xy")), values))
+
+    def _call(self, callee: Tree, arguments: list[Term]) -> Term:
+        primes = ""
+        while head_of(callee) == "prime":
+            callee, primes = callee[1], primes + "'"
+        name = callee if isinstance(callee, str) else callee[0]
+        if name not in (*CHECKER_FUNCTIONS, *self.names.functions) and primes:
+            raise Unreadable(say("derivative"))
+        first = arguments[0].shape
+        shapes = {"dot": (), "norm": (), "det": (), "lse": (), "outer": first + arguments[-1].shape}
+        shapes |= dict.fromkeys(self.names.definitions, ())
+        inside = ", ".join(argument.text for argument in arguments)
+        if name == "lse" and len(arguments) > 1:
+            return Term(f"log({' + '.join(f'exp({one.text})' for one in arguments)})")
+        return Term(f"{name}{primes}({inside})", shapes.get(name, first))
+
+    # Derivatives, integrals and limits
+
+    def _calculus(self, tree: Tree) -> Term:
+        match tree:
+            case ["diff" | "nabla" | "prime", str(name), *wrt] if self._stands_still(name, wrt):
+                raise _unreadable("Define this first, or its derivative could only be 0:", name)
+            case ["diff" | "nabla", body, *wrt] if wrt:
+                term, variables = self(body), [self(one) for one in wrt]
+                shape = term.shape + tuple(axis for one in variables for axis in one.shape)
+                inside = ", ".join(one.text for one in (term, *variables))
+                return Term(f"diff({inside})", shape)
+            case ["nabla" | "prime" as kind, body]:
+                return self(["diff", body, self._only_variable(body, axes=int(kind == "nabla"))])
+            case ["integral", body, [_, str(letter), *ends]]:
+                if not ends and letter not in self.names.setting["variables"]:
+                    raise Unreadable("Give the integral its two ends, as in `` int_0^1 x dx ``.")
+                over = ", ".join([letter, *(self(end).text for end in ends)])
+                term = self.within(letter)(body)
+                return term._replace(text=f"Integral({term.text}, ({over}))")
+            case ["limit", body, str(letter), point, *side]:
+                approach = ", ".join([letter, self(point).text, *(repr(sign) for [sign] in side)])
+                return Term(f"limit({self.within(letter)(body).text}, {approach})")
+        raise _unreadable("This cannot be checked:", tree)
+
+    def _stands_still(self, name: str, wrt: list[Tree]) -> bool:
+        """True for the y of dy/dx or y', where nothing says how y depends on anything."""
+        is_free = not is_numeral(name) and name not in self.names.definitions
+        return self.names.open_ended and is_free and name not in wrt
+
+    def _only_variable(self, body: Tree, axes: int) -> str:
+        """Return what a prime or a bare ∇ differentiates by."""
+        names = self.names
+        candidates = [
+            name
+            for name in sorted(names.reached_from(self(body).text) - set(names.definitions))
+            if name in names.shapes and len(names.shapes[name]) == axes and not names.is_size(name)
+        ]
+        if len(candidates) > 1:
+            candidates = [name for name in candidates if name == names.differentiated_by]
+        if len(candidates) != 1:
+            raise Unreadable("Say what to differentiate by, as in `` dy/dx `` or `` ∇_θ L ``.")
+        return candidates[0]
+
+
+def _product(a: Term, b: Term) -> Term:
+    if not a.shape or not b.shape:
+        return (a if a.shape else b)._replace(text=f"({a.text} * {b.text})")
+    if len(a.shape) == len(b.shape) == 1:
+        if b.is_row and not a.is_row:
+            return Term(f"outer({a.text}, {b.text})", a.shape + b.shape)
+        return Term(f"dot({a.text}, {b.text})")
+    return Term(f"({a.text} @ {b.text})", a.shape[:-1] + b.shape[1:], len(a.shape) == 1)
+
+
+def _substituted(tree: Tree, values: dict[str, Tree]) -> Tree:
+    if isinstance(tree, str):
+        return values.get(tree, tree)
+    return [tree[0], *(_substituted(branch, values) for branch in tree[1:])]
+
+
+def _unreadable(reason: str, tree: Tree) -> Unreadable:
+    return Unreadable(f"{reason} ${tex(tree)}$.")

@@ -1,0 +1,93 @@
+"""A reader describes a setting in plain words, and has their own lines checked in it."""
+
+import re
+from urllib.parse import parse_qs
+
+import pytest
+from book import ROOT
+
+from logitlab.exercises.working.homework import check
+
+PAGE = (ROOT / "chapters/own-derivation.md").read_text(encoding="utf-8")
+
+
+def statuses(given, lines):
+    checked = check(given, lines)
+    assert all(line.status == "given" for line in checked.given), checked.given
+    return [line.status for line in checked.lines]
+
+
+@pytest.mark.parametrize(
+    ("given", "line", "without"),
+    [
+        ("x is positive", "sqrt(x^2) = x", "does not follow"),
+        ("x and y are positive", "log(x y) = log x + log y", "needs"),
+        ("t_i is 0 or 1", "sum_i t_i^2 = sum_i t_i", "does not follow"),
+        ("let σ be a positive number", "(x/σ)^2 = x^2/sigma^2", "unreadable"),
+        ("y = x^2", "dy/dx = 2x", "does not follow"),
+        ("f(u) = u^2", "f'(x + 1) = 2x + 2", "unreadable"),
+        ("f is a function", "d/dx f(x^2) = 2x f'(x^2)", "unreadable"),
+        ("sum_k p_k = 1", "sum_k p_k (a + 1) = a + 1", "does not follow"),
+        ("X is an N by D matrix\nθ is a vector of length D", "∇_θ ||Xθ||^2 = 2 X^T X θ", None),
+        ("i = 1..3", "sum_i i = 6", "does not follow"),
+        ("k is fixed\np_k = 1 - p_k", "2 p_k = 1", "does not follow"),
+    ],
+)
+def test_a_line_follows_from_what_is_given_and_not_without_it(given, line, without):
+    assert statuses(given, line) == ["follows"]
+    if without:
+        assert statuses("", line) == [without]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "int_0^1 x^2 dx = 1/3",
+        r"\lim_{z \to \infty} \sigma(z) = 1",
+        "lim_(x->0) sin(x)/x = 1",
+        "sum_(k=1)^n 2 = 2n",
+        "d^2/dx^2 (x e^x) = (2 + x) e^x",
+        "(x1 + x2)^2 = x1^2 + 2 x1 x2 + x2^2",
+    ],
+)
+def test_some_things_need_nothing_given(line):
+    assert statuses("", [line, f"{line} + 1"]) == ["follows", "does not follow"]
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"),
+    [
+        ("x > 1\nx < 0", "contradict"),
+        ("x is purple", "A name can be"),
+        ("x^2 is positive", "not a name"),
+        ("x > 0\nx is a whole number", "has a meaning already"),
+        ("x + 1", "compares two things"),
+        ("O is real", "another letter"),
+    ],
+)
+def test_a_faulty_setting_is_named_and_no_line_is_judged_in_it(given, reason):
+    checked = check(given, "1 = 2")
+    assert checked.status == "unreadable" and checked.lines == []
+    assert reason in checked.given[-1].message
+
+
+def test_a_result_of_the_book_is_used_when_it_is_named():
+    given = "p_k, q_k are positive"
+    line = "sum_k p_k log(q_k/p_k) <= sum_k (q_k - p_k)"
+    assert statuses(given, line) == ["undecided"]
+    assert statuses(given, f"{line} # by log-under-tangent") == ["follows"]
+    assert statuses(given, f"{line} # by log-under-tangent with u = q_k/p_k") == ["follows"]
+
+
+def test_the_pages_examples_come_out_as_it_says():
+    links = [parse_qs(link.replace("&amp;", "&")) for link in re.findall('href="#(.*?)"', PAGE)]
+    verdicts = [check(link.get("given", [""])[0], link["lines"][0]).status for link in links]
+    assert verdicts == ["right", "right", "wrong"]
+
+
+def test_everything_that_the_page_says_can_be_given_is_understood():
+    table = [row for row in PAGE.splitlines() if row.startswith("|")]
+    examples = [text for row in table for text in re.findall("`(.*?)`", row)]
+    assert len(examples) > 15
+    for text in examples:
+        assert [line.status for line in check(text, "").given] == ["given"], text
