@@ -17,6 +17,7 @@ DRAGGED = {
     "logistic regression": "data=clouds",
     "separable points": "data=apart",
     "softmax regression, 4 classes": "data=four&noise=0.5",
+    "4 classes, partly separable": "data=four&noise=0.1",
     "features of degree 3": "data=moons&noise=0.3&features=degree3",
     "a network of 8 units": "data=moons&model=network&layers=8&epoch=50",
 }

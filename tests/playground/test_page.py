@@ -235,6 +235,13 @@ def test_points_are_placed_dragged_erased_and_undone_by_mouse(page):
     assert points(page)[:2] == [near("A", -1, 0), near("B", 1, 0)]
 
 
+def test_letting_go_settles_whether_the_points_are_separable(page):
+    go(page, f"{SQUARE};C,-2,-2")
+    assert headline(page).startswith("Some of these points are separable.")
+    drag(page, (-2, -2), (0, 0))
+    assert "separable" not in headline(page)
+
+
 def test_moving_one_made_up_point_leaves_the_others(page):
     go(page, "data=apart&size=12")
     train, held_out = shapes.draw("apart", 12, 0.2, 0)

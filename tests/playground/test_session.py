@@ -206,6 +206,18 @@ def test_the_headline_says_what_is_happening(address, title):
     assert headline(address) == title
 
 
+def test_a_slow_test_for_separation_waits_for_the_end_of_a_drag():
+    session = Session()
+
+    def move_to(place, dragging):
+        points = f"C,{place};B,1,0;A,1,1;B,0,1;A,0,0"
+        return session.show({"points": points}, dragging=dragging).remarks[0].title
+
+    assert move_to("-2,-2", dragging=True) == "Some of these points are separable."
+    assert move_to("0.5,0.5", dragging=True) == "Some points may still be separable."
+    assert "separable" not in move_to("0.5,0.5", dragging=False)
+
+
 #: What each experiment's words promise: its headline, and that after the change it suggests.
 PROMISES = {
     "first-look": ("A network, trained", "model=linear", "Logistic regression: the best"),

@@ -6,6 +6,7 @@ Both give an `mlp.Network`, since a linear model is a network with no hidden lay
 import warnings
 from dataclasses import dataclass
 from math import ceil
+from typing import Literal
 
 import numpy as np
 
@@ -18,38 +19,56 @@ STAND_IN_PENALTY = 1e-6
 BATCHES_AT_A_TIME = 600
 
 
+#: Whether a best fit was found and, if not, why. "unasked" means that there was no time to look.
+Finding = Literal["best", "separable", "partly separable", "not found", "unasked"]
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
     """The best linear model or, if the library found none, a stand-in."""
 
     network: mlp.Network
     penalty: float
-    #: Why the library refused to fit without a penalty, if it did.
-    refusal: ValueError | None = None
+    finding: Finding
     #: Whether other weights would fit equally well.
-    ambiguous: bool = False
+    ambiguous: bool
 
 
-def solve(problem: Problem) -> Solution:
-    """Logistic, softmax or least-squares regression, as the target requires."""
+def solve(problem: Problem, hurried: bool = False) -> Solution:
+    """Logistic, softmax or least-squares regression, as the target requires.
+
+    To show that only some points are separable takes as long as several fits. A ``hurried`` call
+    goes straight to the stand-in.
+    """
     Phi, T = problem.learning
     if problem.output == "identity":
         line = least_squares.fit(Phi, T[:, 0])
         layer = line.weights[:, None], np.array([line.bias])
-        return Solution(mlp.Network([layer], output="identity"), 0, ambiguous=bool(line.notes))
-    penalty, refusal = float(problem.settings.penalty), None
-    with warnings.catch_warnings(action="ignore"):  # the model's notes repeat them
+        return Solution(mlp.Network([layer], output="identity"), 0, "best", bool(line.notes))
+    t, penalty = problem.train.t, float(problem.settings.penalty)
+    finding: Finding = "unasked"
+    if penalty or not hurried:
         try:
-            model = logistic.fit(Phi, problem.train.t, penalty)
-        except (logistic.SeparationError, logistic.ConvergenceError) as error:
+            with warnings.catch_warnings(action="ignore"):  # the model's notes repeat them
+                return _solution(problem, logistic.fit(Phi, t, penalty), penalty, "best")
+        except logistic.SeparationError:
+            finding = "partly separable"
+        except logistic.ConvergenceError:
             if penalty:
                 raise
-            penalty, refusal = STAND_IN_PENALTY, error
-            model = logistic.fit(Phi, problem.train.t, penalty)
+            finding = "not found"
+    stand_in = logistic.fit(Phi, t, STAND_IN_PENALTY)
+    if (stand_in.predict(Phi) == t).all():
+        finding = "separable"
+    return _solution(problem, stand_in, STAND_IN_PENALTY, finding)
+
+
+def _solution(
+    problem: Problem, model: logistic.Model, penalty: float, finding: Finding
+) -> Solution:
     layer = np.atleast_2d(model.weights).T, np.atleast_1d(model.bias)
-    return Solution(
-        mlp.Network([layer], output=problem.output), penalty, refusal, bool(model.notes)
-    )
+    network = mlp.Network([layer], output=problem.output)
+    return Solution(network, penalty, finding, bool(model.notes))
 
 
 class Training:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitlab import logistic, mlp
+from logitlab import mlp
 from logitlab.playground.fitting import Solution, Training
 from logitlab.playground.picture import feature_names, output_names
 from logitlab.playground.problem import Problem
@@ -36,8 +36,8 @@ def model_name(problem: Problem) -> str:
 
 
 def on_solution(problem: Problem, solution: Solution, scores: Scores) -> Iterator[Remark]:
-    if solution.refusal is not None:
-        yield _on_refusal(problem, solution, scores)
+    if solution.finding != "best":
+        yield _on_stand_in(problem, solution)
     elif _learnt_nothing(scores):
         cause = "The penalty holds the weights near 0, or these" if solution.penalty else "These"
         yield Remark(
@@ -62,12 +62,14 @@ def on_solution(problem: Problem, solution: Solution, scores: Scores) -> Iterato
     yield from _on_data(problem)
 
 
-def _on_refusal(problem: Problem, solution: Solution, scores: Scores) -> Remark:
+def _on_stand_in(problem: Problem, solution: Solution) -> Remark:
     rows = _rows(problem)
-    drawn = f"Shown instead: the fit with a tiny penalty, λ = {solution.penalty:f}."
-    if not isinstance(solution.refusal, logistic.SeparationError):
+    drawn = f"Shown: the fit with a tiny penalty, λ = {solution.penalty:f}."
+    if solution.finding == "unasked":
+        return Remark("Some points may still be separable.", f"Let go to find out. {drawn}")
+    if solution.finding == "not found":
         return Remark("No best fit was found.", f"The {rows} may be all but separable. {drawn}")
-    if scores.training.plainly == 1:
+    if solution.finding == "separable":
         return Remark(
             _separable(problem),
             f"Larger weights always lower the loss, so no fit is best. {drawn}",

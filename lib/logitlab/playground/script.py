@@ -87,9 +87,9 @@ def _features(problem: Problem) -> list[str]:
 
 
 def _logistic(problem: Problem, solution: Solution) -> list[str]:
-    lines = ["# With l2=0 the library finds no best weights, and says why."] * bool(
-        solution.refusal
-    )
+    lines = []
+    if solution.finding != "best":
+        lines.append("# With l2=0 the library finds no best weights, and says why.")
     return lines + [
         f"model = logistic.fit(phi(train.X), train.t, l2={solution.penalty:g})",
         *_weights(problem),

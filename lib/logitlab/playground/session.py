@@ -61,11 +61,14 @@ class Session:
         self._canvas = self._fit = None
         return self.file.read(target, options)
 
-    def show(self, fields: Mapping[str, str], carry_on: bool = False) -> Frame:
+    def show(
+        self, fields: Mapping[str, str], carry_on: bool = False, dragging: bool = False
+    ) -> Frame:
         """The frame for these settings.
 
         A network may stop short of the epoch asked for; ask again to go further. With
         ``carry_on`` it keeps its weights through a change of settings, where they still fit.
+        While the reader is ``dragging``, a slow test for separation is put off.
         """
         settings = read(fields)
         scene = None
@@ -76,7 +79,7 @@ class Session:
                 scene = canvas.scene
                 canvas.problem.check()
                 if settings.model == "linear":
-                    return self._solved(canvas)
+                    return self._solved(canvas, dragging)
                 return self._trained(canvas, int(settings.epoch), carry_on)
         except ValueError as error:  # a Refusal, or one of the library's: both name the cause
             self._fit = None
@@ -101,9 +104,10 @@ class Session:
             self._canvas.reuse_grid(before)
         return self._canvas
 
-    def _solved(self, canvas: Canvas) -> Frame:
-        problem = canvas.problem
-        self._fit = solution = solve(problem)
+    def _solved(self, canvas: Canvas, dragging: bool) -> Frame:
+        problem, before = canvas.problem, self._fit
+        was_slow = isinstance(before, Solution) and before.finding not in ("best", "separable")
+        self._fit = solution = solve(problem, hurried=dragging and was_slow)
         scores = judge(problem, solution.network)
         return Frame(
             list(remarks.on_solution(problem, solution, scores)),

@@ -7,6 +7,7 @@ read from an address, and none of it is ever evaluated.
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any
 
 REACH = 2  # points lie within this distance of 0 along each axis
@@ -149,6 +150,7 @@ def expected(name: str) -> str:
     return PATTERNS[name][1]
 
 
+@cache
 def _pattern(name: str) -> str:
     if name in CHOICES:
         return "|".join(map(re.escape, CHOICES[name]))

@@ -13,7 +13,7 @@ import { swatch } from "./style.js";
  * @typedef {object} Owner
  * @property {() => Point[] | null} points the points that may be edited, if any may
  * @property {(points: Point[], begins: boolean) => void} change `begins` marks a step for Undo
- * @property {() => void} rest called when a change is complete
+ * @property {(dragged?: boolean) => void} rest called when a change is complete
  */
 
 /** How near to a point, in pixels, a press takes hold of it; and a click lands on it. */
@@ -109,7 +109,7 @@ export class Editing {
       })
       .on("end", () => {
         this.dragging = false;
-        this.#owner.rest();
+        this.#owner.rest(true);
       });
     // A finger that lands on no point still scrolls the page.
     select(/** @type {Element} */ (element))

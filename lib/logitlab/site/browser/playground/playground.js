@@ -39,7 +39,7 @@ export class Playground {
   editing = new Editing(this.view.picture, {
     points: () => this.#editablePoints(),
     change: (points, begins) => this.#edit(points, begins),
-    rest: () => this.#rest(),
+    rest: (dragged = false) => this.#rest(dragged),
   });
 
   /** @type {Settings[]} The data as it was before each edit. */
@@ -192,8 +192,11 @@ export class Playground {
     markChanged();
   }
 
-  #rest() {
+  /** @param {boolean} dragged */
+  #rest(dragged) {
     if (this.#edited) drawings.keep(this.settings.points);
+    // What was put off during a drag is worked out now.
+    if (this.#edited && dragged) this.driver.carryOn(this.settings);
     this.#edited = false;
     this.#writeAddress();
   }
@@ -214,7 +217,7 @@ export class Playground {
   async #compute(settings, carryOn) {
     root.dataset.state = "working";
     if (settings.data === "file") await this.file.send();
-    return this.engine.call("show", settings, carryOn);
+    return this.engine.call("show", settings, carryOn, this.editing.dragging);
   }
 
   /**
