@@ -19,12 +19,15 @@ from sphinx.util.osutil import relative_uri
 from sphinx.writers.html5 import HTML5Translator
 from sphinx.writers.latex import LaTeXTranslator
 
+from logitlab._course import PACKAGE
 from logitlab.playground import settings, upload
 from logitlab.playground.session import Session, finished
 
 from .templating import TEMPLATES
 
 DIGITS = 4  # significant figures of a stored picture's arrays
+# The page is written again when one of these files of the package changes.
+MADE_FROM = ("*.py", "_solver/*.py", "datasets/*.py", "playground/*.py", "site/templates/*.html")
 
 
 class Playground(nodes.General, nodes.Element):
@@ -37,6 +40,8 @@ class Experiment(nodes.General, nodes.Element):
 
 class PlaygroundDirective(SphinxDirective):
     def run(self) -> list[nodes.Node]:
+        for file in (file for pattern in MADE_FROM for file in PACKAGE.glob(pattern)):
+            self.env.note_dependency(str(file))
         return [Playground()]
 
 
