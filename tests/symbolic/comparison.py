@@ -77,6 +77,7 @@ def main(start, stop, file):
     def batches():
         return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
 
+    effort.SYMPY_CALLS = EFFORT * effort.CALLS_PER_UNIT  # more would use up the effort anyway
     file.touch()
     for first in range(start, stop, BATCH):
         if all(batch["first"] != first for batch in batches()):
