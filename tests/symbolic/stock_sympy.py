@@ -32,9 +32,12 @@ RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=":
 class Exact:
     """The arithmetic that the reader asks for, done by SymPy."""
 
-    library, cost, operations = sp, 0, 0
+    library, operations = sp, 0
     add, subtract, multiply = operator.add, operator.sub, operator.mul
     exp, log, sin, cos = map(staticmethod, (sp.exp, sp.log, sp.sin, sp.cos))
+
+    def spend(self, operations):
+        pass
 
     def real(self, x):
         return sp.Rational(x)

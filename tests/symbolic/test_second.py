@@ -123,6 +123,7 @@ def test_rounding_refutes_no_true_step(case):
         "Integral(exp(-(u - 90)**2), u) = sqrt(pi)",
         "Integral(sin(x) / x, (x, 0, oo)) = pi/2",
         "Sum(Sum(1, (j, 1, 10**5)), (k, 1, 10**9)) = 10**14",
+        "eye(10**6)[1, 1] = 1",
     ],
 )
 def test_what_is_beyond_it_is_left_untried(case):

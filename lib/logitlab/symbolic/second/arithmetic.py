@@ -19,6 +19,7 @@ NOISE = 1e-9  # floats that are relatively this close may be equal
 LARGEST_WHOLE = 2**64
 LARGEST_EXPONENT = 1e200
 MOST_DERIVATIVES = 6
+MOST_WORK = 600_000  # for one claim in one world: a count, where a clock would not be repeatable
 
 
 class NoValue(Exception):
@@ -74,7 +75,7 @@ def parts(value: Value) -> list[Number]:
 
 def middle(x: Number) -> float:
     x = plain(x)
-    return float(getattr(x, "mid", x))
+    return float(x.mid if hasattr(x, "mid") else x)
 
 
 class Floats:
@@ -83,8 +84,22 @@ class Floats:
 
     def __init__(self) -> None:
         self.operations = 0
+        self.allowed: float = MOST_WORK
         self.level = 0  # how many derivatives are being taken
         self.kinks: set[int] = set()  # the levels whose ε has decided a comparison
+
+    @property
+    def work(self) -> int:
+        return self.operations * self.cost
+
+    def renew(self) -> None:
+        self.allowed = self.work + MOST_WORK
+
+    def spend(self, operations: int) -> None:
+        """Operations are counted as they are done, but only this stops the work."""
+        self.operations += operations
+        if self.work > self.allowed:
+            raise Unsure
 
     def real(self, x: Any) -> Number:
         return float(x)

@@ -25,11 +25,12 @@ def chosen(world: World, at: Evaluation, claim: Claim, count: int) -> list[Frame
 
 
 def pairs(claim: Claim, at: Evaluation, frame: Frame) -> list[tuple[tuple[int, ...], Value]]:
-    return entries(each(lambda *ab: ab, at.side(claim.left, frame), at.side(claim.right, frame)))
+    return entries(each(lambda *ab: ab, at.whole(claim.left, frame), at.whole(claim.right, frame)))
 
 
 def seems_to_hold(world: World, at: Evaluation, claim: Claim, count: int) -> bool:
     """In floats. Whatever is less than plain is left to the intervals."""
+    at.numbers.renew()
     try:
         frames = chosen(world, at, claim, count)
         for frame in frames:
@@ -87,11 +88,11 @@ def _series(claim: Claim, at: Evaluation, frame: Frame) -> Counterexample | None
     for sign in (1, -1) if at.names.entries[h].kind == "real" else (1,):
         frames = [frame.bind({h: n.real(sign * small)}) for small in SMALL]
         try:
-            gaps = [sum(abs(x) for _, x in entries(at.side(difference, f))) for f in frames]
+            gaps = [sum(abs(x) for _, x in entries(at.whole(difference, f))) for f in frames]
         except NoValue:
-            at.side(difference, frames[-1])  # a series need make sense only for the smallest h
+            at.whole(difference, frames[-1])  # a series need make sense only for the smallest h
             raise Unsure from None
-        powers = [abs(at.side(power, f)) for f in frames]
+        powers = [abs(at.whole(power, f)) for f in frames]
         ratios = [gap / size for gap, size in zip(gaps, powers)]
         if all(n.apart(after, GROWTH * before) > 0 for before, after in zip(ratios, ratios[1:])):
             what = ("the difference of the sides", "the power in the remainder")

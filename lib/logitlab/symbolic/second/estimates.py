@@ -82,7 +82,7 @@ def integral(numbers: Floats, curve: Curve, low: Number, high: Number) -> Value:
 
 def _cuts(curve: Curve, start: float, end: float) -> list[float]:
     """Where the integrand changes its formula: on any interval about such a point it is unsure."""
-    found = set()
+    found = set[float]()
     waiting = [(max(start, -WINDOW), min(end, WINDOW))]
     for _ in range(MOST_BISECTIONS):
         if not waiting:

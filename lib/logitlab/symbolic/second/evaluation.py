@@ -25,8 +25,6 @@ from .estimates import Curve, is_endless
 from .functions import Functions, transpose
 from .reading import SIGNS, Names, Tree, called, comparisons, head, listed, unprimed
 
-MOST_WORK = 600_000  # for one expression: a count, where a clock would not be repeatable
-OVERHEAD = 10  # the work of setting about one
 MODERATE = 100  # with a constant beyond this or its inverse, an estimate may miss what matters
 functions_for = lru_cache(maxsize=2)(Functions)
 
@@ -80,24 +78,8 @@ class Evaluation:
         self.names, self.source, self.numbers = names, source, numbers
         self.functions = functions_for(numbers)
         self.base = Frame()
-        self.allowed: float = MOST_WORK
         self.operators = {ast.Add: numbers.add, ast.Sub: numbers.subtract, ast.Pow: numbers.power}
         self.operators |= {ast.Mult: numbers.multiply, ast.Div: numbers.divide}
-
-    @property
-    def work(self) -> int:
-        return self.numbers.operations * self.numbers.cost
-
-    def spend(self, operations: int) -> None:
-        self.numbers.operations += operations
-        if self.work > self.allowed:
-            raise Unsure
-
-    def side(self, tree: Tree, frame: Frame) -> Value:
-        """The way in: an expression's value, with a fresh allowance of work."""
-        self.allowed = self.work + MOST_WORK
-        self.spend(OVERHEAD)
-        return self.whole(tree, frame)
 
     def whole(self, tree: Tree, frame: Frame) -> Value:
         """One side of a relation, or the end of a range. Only these may be infinite."""
@@ -125,11 +107,14 @@ class Evaluation:
             if type(tree.op) is ast.MatMult:
                 return self.functions.times(a, b)
             rule = self.operators[type(tree.op)]
-            return each(rule, a, b) if type(a) is dict or type(b) is dict else rule(a, b)
+            if type(a) is not dict and type(b) is not dict:
+                return rule(a, b)
+            n.spend(1)
+            return each(rule, a, b)
         if kind is ast.Constant:
             return tree.value if type(tree.value) is int else n.real(tree.digits)
         if kind is ast.Call:
-            self.spend(1)
+            n.spend(1)
             return self.call(tree, frame)
         if kind is ast.UnaryOp:
             sign = -1 if type(tree.op) is ast.USub else 1
@@ -168,7 +153,7 @@ class Evaluation:
         is_letter = isinstance(size, ast.Name) and size.id in self.names.letters
         ends = self.names.entries[size.id].brackets if is_letter else (ast.Constant(1), size)
         low, high = self.indices(ends, frame)
-        self.spend(max(0, high - low))
+        self.numbers.spend(max(1, high - low + 1))
         return range(low, high + 1)
 
     def table(self, shape: Sequence[Tree], rule: Callable[..., Value], *where: int) -> Value:
@@ -275,6 +260,7 @@ class Evaluation:
         name, brackets = head(letters[-1])
 
         def moved(where: Sequence[int], h: Number) -> Value:
+            self.numbers.spend(len(places))
             parameters, nudges = dict(frame.parameters), dict(frame.nudges)
             if name in parameters:
                 parameters[name] = nudged(self.numbers, parameters[name], where, h)
@@ -305,7 +291,7 @@ class Evaluation:
         low, high = self.indices(ends, frame)
         if high < low - 1:
             raise NoValue
-        self.spend(high - low + 1)
+        self.numbers.spend(high - low + 1)
         rule, found = (self.numbers.add, 0) if kind == "Sum" else (self.numbers.multiply, 1)
         for i in range(low, high + 1):
             found = each(rule, found, term(i))

@@ -64,7 +64,7 @@ def as_function(scope: Mapping[str, Any], text: str) -> Callable[..., np.ndarray
 
     def evaluated(supplied: Supplied, numbers: Floats) -> np.ndarray:
         at = Evaluation(names, supplied, numbers)
-        at.allowed = math.inf
+        numbers.allowed = math.inf
         letters = [x for x in sorted(names.letters_in(tree)) if x not in supplied.values]
         axes = [x for x in letters if names.entries[x].kind == "index"]
 

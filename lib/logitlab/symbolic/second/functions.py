@@ -45,13 +45,11 @@ class Functions:
         self.named: dict[str, Callable[..., Value]] = {
             **{name: partial(each, rule) for name, rule in entrywise.items()},
             "dot": self.times,
-            "outer": lambda u, v: each(lambda x: each(n.multiply, x, v), u),
+            "outer": lambda u, v: each(lambda x: self.scaled(x, v), u),
             "norm": lambda a: n.power(self.squared_length(a), n.real(0.5)),
             "lse": self.lse,
             "softmax": self.softmax,
-            "eye": lambda size: {
-                i: {j: int(i == j) for j in range(1, size + 1)} for i in range(1, size + 1)
-            },
+            "eye": self.identity,
             "det": self.determinant,
             "inv": self.inverse,
         }
@@ -70,12 +68,20 @@ class Functions:
     def squared_length(self, a: Value) -> Number:
         return self.total(self.numbers.power(x, 2) for _, x in entries(a))
 
+    def scaled(self, x: Number, a: Value) -> Value:
+        self.numbers.spend(1)
+        return each(self.numbers.multiply, x, a)
+
+    def identity(self, size: int) -> Value:
+        self.numbers.spend(size**2)
+        return {i: {j: int(i == j) for j in range(1, size + 1)} for i in range(1, size + 1)}
+
     def times(self, a: Value, b: Value) -> Value:
         if is_matrix(a):
             return {i: self.times(row, b) for i, row in a.items()}
         if type(a) is not dict or type(b) is not dict or a.keys() != b.keys():
             raise Unsure
-        return self.total(each(self.numbers.multiply, a[i], b[i]) for i in a)
+        return self.total(self.scaled(a[i], b[i]) for i in a)
 
     def lse(self, z: Value) -> Value:
         if is_matrix(z):

@@ -22,6 +22,7 @@ NUDGE = 1e-7  # for the Jacobian, whose weaker directions are ignored
 MOST_JACOBIANS, MOST_MOVES, LONGEST_MOVE = 5, 20, 2
 PROGRESS = 0.95  # a move must shrink the residuals by this factor
 MOST_REFINEMENTS = 12
+OVERHEAD = 20  # the solver's own work on each value of a hypothesis
 MOST_WORK = 800_000  # for one world
 # A solution is taken to lie within this distance, or as near as integrals and limits allow.
 RADIUS, RADIUS_WITH_ESTIMATES, SAFETY = 1e-50, 1e-8, 100
@@ -50,7 +51,8 @@ class Claim:
 
     def gaps(self, at: Evaluation, frame: Frame) -> list[Number]:
         """Numbers that must all be 0 (for =), positive (for a strict relation) or not negative."""
-        gap = each(at.numbers.subtract, at.side(self.left, frame), at.side(self.right, frame))
+        at.numbers.spend(OVERHEAD)
+        gap = each(at.numbers.subtract, at.whole(self.left, frame), at.whole(self.right, frame))
         if self.relation == "!=":
             return [at.functions.total(abs(x) for _, x in entries(gap))]
         return [-x if "<" in self.relation else x for _, x in entries(gap)]
@@ -205,7 +207,7 @@ class Solver:
                 with suppress(*FAILURES):  # far out, floats overflow
                     for gap in map(middle, claim.gaps(at, frame)):
                         if (abs(gap) if claim.relation == "=" else -gap) > NOISE:
-                            sides = (at.side(side, frame) for side in (claim.left, claim.right))
+                            sides = (at.whole(side, frame) for side in (claim.left, claim.right))
                             if abs(gap) > NOISE * sum(map(at.numbers.size, sides)):
                                 return False
         return True

@@ -26,6 +26,7 @@ STYLES = (
     ("wide", (1, 2, 3)),
 )
 LARGEST_SIZE = 12
+PLACE = 10  # the work of setting up one value of a letter
 TAIL = 7 / 8  # shares beyond this stand for ever farther points of an endless range
 
 
@@ -51,11 +52,13 @@ class World:
 
     @property
     def work(self) -> int:
-        return sum(n.operations * n.cost for n in (self.floats, self.intervals))
+        return self.floats.work + self.intervals.work
 
     def evaluation(self, careful: bool) -> Evaluation:
         """Remembers what it works out, so a changed world needs a new one."""
-        return Evaluation(self.names, self, self.intervals if careful else self.floats)
+        numbers = self.intervals if careful else self.floats
+        numbers.renew()
+        return Evaluation(self.names, self, numbers)
 
     def value(self, name: str, at: Evaluation) -> Value:
         entry = self.names.entries[name]
@@ -212,7 +215,7 @@ def places(
         closed = [share for share, end in ends if not is_endless(at.whole(end, frame))]
         values = [position(at, letter, at.numbers.real(s), frame) for s in (*shares, *closed)]
     for value in values:
-        at.spend(1)
+        at.numbers.spend(PLACE)
         yield from places(at, letters[1:], shares, frame.bind({letter: value}))
 
 
