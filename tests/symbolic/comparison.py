@@ -2,7 +2,7 @@
 
     python tests/symbolic/comparison.py 0 100000 trial.jsonl
 
-tries those seeds. It adds a line to the file for each thousand, and skips those already there.
+tries those seeds. It adds a line to the file for each batch, and skips those already there.
 """
 
 import json
@@ -16,7 +16,7 @@ from logitlab.symbolic.prover.walk import attempts
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from symbolic.statements import LEMMAS, statement  # noqa: E402
 
-BATCH = 1000
+BATCH = 250
 EFFORT = 1_500  # for the prover, whose search for a proof of what is false takes all that it may
 GLANCE = second.Effort(worlds=8, careful=0, places=3, work=20_000)
 SCRUTINY = second.Effort(worlds=24, careful=0, places=4, work=60_000)
