@@ -42,6 +42,8 @@ def test_a_semicolon_file_may_have_commas_in_its_names(tmp_path):
         ("id\ns1\n---\n", "line 3: '---' is no id"),
         ("id\n2.02E+11\n", "rounded the id"),
         ("id,name\ns1,One, Learner\n", "line 2: more cells"),
+        ("Identifier,ID number\nParticipant 5,7\nTotal,7000\n", "line 3: 'Total' is not one of"),
+        ("Student,ID,SIS Login ID,Section\nA,7.0,a,S\n", "'7.0' is not one of Canvas's"),
         ("id,ID\n1,2\n", "two columns"),
         ('id,name\ns1,"One\ns2,Two\n', "quotation mark"),
         ('id,name,note\ns1,One,"late\ns2,Two,\n', "quotation mark"),

@@ -36,7 +36,7 @@ EXPECTED = {
     "lender": ("2 2 3 2 4 3 pending", "handed in by 7713"),
     "copier": ("", "another student's copy (7719)"),
     "absent": ("", "no submission"),
-    "paper": ("2 2 3 0 3 3 pending", "q4: see their other file"),
+    "paper": ("2 2 3 0 3 3 pending", "q2b: close, perhaps only rounded"),
     "zipper": ("2 2 3 2 4 3 pending", "late"),
     "untidy": ("2 2 3 2 4 3 pending", "as it stood when its cell ran"),
 }

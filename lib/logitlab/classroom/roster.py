@@ -78,7 +78,12 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         others = (*ID_COLUMNS, "sisuserid", "sisloginid", "identifier")
         aliases[student.id] = {student.id, *(tidy(row[c]) for c in others if row.get(c))}
         if platform:
-            seats[student.id] = platform.seat(row)
+            seats[student.id] = seat = platform.seat(row)
+            if not re.fullmatch("[0-9]+", seat.number):
+                raise ValueError(
+                    f"{path}, line {line}: '{seat.number}' is not one of {platform.NAME}'s "
+                    "numbers for a student. Export the file again, and leave it unedited."
+                )
     export = Export(platform.NAME, seats, platform.points(table)) if platform else None
     return Roster(students, export, aliases)
 

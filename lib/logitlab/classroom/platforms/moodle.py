@@ -18,7 +18,7 @@ _MODIFIED = "Last modified (grade)"
 
 def is_export(table: Table) -> bool:
     """Only an assignment's grading worksheet has the numbers that its download goes by."""
-    return all(_PARTICIPANT.fullmatch(row.get("identifier", "")) for _, row in table.rows)
+    return any(_PARTICIPANT.fullmatch(row.get("identifier", "")) for _, row in table.rows)
 
 
 def is_student(row: Row) -> bool:
