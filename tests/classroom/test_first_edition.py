@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 from worksheets import MASTERS, read_csv
 
+from logitlab.classroom import marking
 from logitlab.classroom.marking import mark
+from logitlab.classroom.worksheet import load_master
 
 pytestmark = pytest.mark.usefixtures("no_kernels")
 
@@ -43,6 +45,22 @@ def assert_the_same(old, master):
 
 def test_it_marks_the_same_when_given_todays_master(old):
     assert_the_same(old, MASTERS[0])
+
+
+def test_each_of_its_masters_still_asks_the_same_or_is_known_to_differ():
+    editions = "78f28b6bde12859a b94e8a6bdc540c7e c30566120ea6df2b"
+    editions += " d65e0c41c34eb87e aeba5b32dbf6bbd6 8cb983122e3fc543"
+    changed = [
+        old for old, path in zip(editions.split(), MASTERS) if load_master(path).edition != old
+    ]
+    assert changed == list(marking.FIRST_EDITIONS)
+
+
+def test_where_todays_master_differs_the_kept_one_is_used(old, monkeypatch):
+    monkeypatch.setattr(marking, "FIRST_EDITIONS", [load_master(MASTERS[0]).edition])
+    changed = old / "changed.ipynb"
+    changed.write_text(MASTERS[2].read_text("utf-8").replace('"week-3', '"week-1'), "utf-8")
+    assert_the_same(old, changed)
 
 
 def test_it_marks_the_same_with_its_own_master_and_the_marking_can_go_on(old):

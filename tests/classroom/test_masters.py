@@ -10,13 +10,14 @@ import pytest
 from worksheets import MASTERS, run_here
 
 from logitlab.classroom import judging, student_copy, submissions
+from logitlab.classroom.derivations import Checker, gives_itself_away
 from logitlab.classroom.execution import confinement
 from logitlab.classroom.execution.notebook_run import Runner
 from logitlab.classroom.records import Copy
 from logitlab.classroom.roster import Student
 from logitlab.classroom.student_work import lift
 from logitlab.classroom.worksheet import load_master
-from logitlab.exercises import Code, Formula, Number, Proof
+from logitlab.exercises import Code, Derive, Formula, Number, Proof
 
 SECRET = "a secret for these tests, and for nothing else"
 COPY = Copy(Student("s001"), "0123456789", {})
@@ -36,7 +37,7 @@ def marks(sheet, parts, solved, run=run_here, runner=None):
     )
     lifted = lift(handed_in, handout.cells)
     ran = run(runner, lifted.cells, judging.requests(parts))
-    return [judging.judge(part, lifted.work[part.label], ran).mark for part in parts]
+    return [judging.judge(part, lifted.work[part.label], ran, Checker()).mark for part in parts]
 
 
 def full_marks(parts):
@@ -45,12 +46,15 @@ def full_marks(parts):
 
 def test_has_every_kind_of_question_and_rubrics_that_add_up(master):
     questions = [part.question for part in class_of(master)[1][0]]
-    assert {type(question.answer) for question in questions} == {Formula, Number, Code, Proof}
+    kinds = {type(question.answer) for question in questions}
+    assert kinds > {Formula, Number, Code} and kinds & {Derive, Proof}
     assert sum(question.marks for question in questions) == 20
     for question in questions:
         if isinstance(question.answer, Proof):
             shares = [int(re.match(r"\((\d) mark", point)[1]) for point in question.answer.points]
             assert sum(shares) == question.marks
+        elif isinstance(question.answer, Derive):
+            assert not gives_itself_away(question.answer)
 
 
 def test_solutions_earn_full_marks_and_a_blank_earns_nothing(master):
@@ -86,6 +90,8 @@ def test_a_handout_is_a_valid_notebook_with_no_solution_in_it(master):
             hidden += [question.solution[:60], *getattr(answer, "points", [])]
             if isinstance(answer, Code):
                 hidden.append(answer.source.splitlines()[-1].strip())
+            elif isinstance(answer, Derive):
+                hidden += [line for line in answer.solution.splitlines() if len(line) > 15]
             elif isinstance(answer, Number):
                 hidden.append(f"{abs(float(answer.solution)):.9f}"[:7])
             elif isinstance(answer, Formula):

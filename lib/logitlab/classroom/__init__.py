@@ -5,7 +5,7 @@ Nothing is imported here, so that the command line and a student's notebook star
 - A master is written with `worksheet`, `questions` and `pictures`.
 - `handout` reads the `roster`, makes each `student_copy` with its `stamps`, and keeps `records`.
 - `marking` reads the `downloads`, settles their `ownership`, lifts out the `student_work`, has
-  it run in `execution`, and comes by `judging` and `assessment` to `results`.
+  it run in `execution`, and comes by `judging`, `derivations` and `assessment` to `results`.
 - The `gradebook` adds the marks given by hand, among them the proofs page's `ticks`.
 - `reports` writes the pages, and `uploads` the files that the `platforms` import.
 """

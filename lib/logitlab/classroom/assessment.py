@@ -7,6 +7,7 @@ raise is final until then.
 from dataclasses import dataclass, replace
 
 from logitlab.classroom import judging
+from logitlab.classroom.derivations import Checker
 from logitlab.classroom.execution.notebook_run import Answers
 from logitlab.classroom.ownership import Pile
 from logitlab.classroom.results import Result, Row
@@ -66,8 +67,12 @@ def row_without_a_notebook(pile: Pile, parts: list[Part]) -> Row:
     return _row(pile, pile.stray, results, notes)
 
 
-def marked_row(pile: Pile, parts: list[Part], chosen: Chosen, answers: Answers) -> Row:
-    results = [judging.judge(part, chosen.lifted.work[part.label], answers) for part in parts]
+def marked_row(
+    pile: Pile, parts: list[Part], chosen: Chosen, answers: Answers, checker: Checker
+) -> Row:
+    results = [
+        judging.judge(part, chosen.lifted.work[part.label], answers, checker) for part in parts
+    ]
     # An error in a student's own cell is named only if it may have cost marks.
     lost = any(result.flag and result.is_short for result in results)
     flags = {result.label: result.flag for result in results}

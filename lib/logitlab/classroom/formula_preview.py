@@ -10,11 +10,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..exercises.typed.notation import say, vocabulary
-from ..exercises.typed.reading import read
-from ..exercises.typed.typesetting import tex
+from ..exercises.typed.notation import Word, built_in, say, vocabulary
+from ..exercises.typed.reading import read, read_line
+from ..exercises.typed.typesetting import line_tex, tex
 from ..exercises.verdict import NOT_ANSWERED, Unreadable, is_blank
 
+WORDS: dict[str, dict[str, Any]] = {}  # the handout fills in each derivation's spellings
 _NAME = re.compile(r"(?<![A-Za-z_\\])(?<!\d\.)([A-Za-z]\w*)((?:\[[-\d, ]+\])*)")
 
 
@@ -52,9 +53,27 @@ def reading(answer: Any, variables: str, values: Mapping[str, Any] | None = None
         return f"**Could not read that.** {reason}"
 
 
-def preview(answer: Any, variables: str = "") -> None:
+def reading_of_lines(answer: Any, derivation: str) -> str:
+    """The same for each line of a derivation."""
+    if is_blank(answer):
+        return NOT_ANSWERED.message
+    known = built_in() | {text: Word(*word) for text, word in WORDS[derivation].items()}
+    shown = []
+    for number, line in enumerate(str(answer).strip().splitlines(), 1):
+        try:
+            if sides := read_line(line, known).sides:
+                shown.append(f"{number}. ${line_tex(sides)}$")
+        except Unreadable as reason:
+            shown.append(f"{number}. **Could not read that.** {reason}")
+    return "\n\n".join(shown)
+
+
+def preview(answer: Any, variables: str = "", derivation: str = "") -> None:
     from IPython import get_ipython
     from IPython.display import display
 
-    text = reading(answer, variables, getattr(get_ipython(), "user_ns", {}))
+    if derivation:
+        text = reading_of_lines(answer, derivation)
+    else:
+        text = reading(answer, variables, getattr(get_ipython(), "user_ns", {}))
     display({"text/markdown": text, "text/plain": text}, raw=True)

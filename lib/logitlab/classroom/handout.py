@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from logitlab.classroom import files, records, student_copy, submissions, uploads
+from logitlab.classroom import derivations, files, records, student_copy, submissions, uploads
 from logitlab.classroom.records import Copy, Record
 from logitlab.classroom.roster import EVERYBODY, Roster, Student, read_roster
 from logitlab.classroom.worksheet import Part, load_master
-from logitlab.exercises import Number, Vector
+from logitlab.exercises import Derive, Number, Vector
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,14 @@ def hand_out(
     sample = sheet.sample()
     if _fingerprints(sample) != _fingerprints(sheet.sample()):
         raise ValueError(f"{master} asks something else on each run; draw all from `rng`")
+    for part in sample:
+        if isinstance(answer := part.question.answer, Derive) and derivations.gives_itself_away(
+            answer
+        ):
+            raise ValueError(
+                f"q{part.label}: the checker proves the goal in one step, so copying it out would "
+                "earn full marks. Hide the result with `find`, or ask for a Proof."
+            )
     secret = records.make_secret(private)
     made, texts, kept, blanks = [], {}, [], dict[Student, str]()
     for student in tqdm(roster.students, "Making copies", unit="copy", disable=None, leave=False):

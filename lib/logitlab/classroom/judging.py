@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from logitlab.classroom.derivations import Checker
 from logitlab.classroom.execution.kernel_agent import pack, unpack
 from logitlab.classroom.execution.notebook_run import Answers, Request
 from logitlab.classroom.formula_preview import with_values
@@ -14,9 +15,8 @@ from logitlab.classroom.questions import Question
 from logitlab.classroom.results import Result, as_number
 from logitlab.classroom.student_work import Work
 from logitlab.classroom.worksheet import Part
-from logitlab.exercises import Choice, Code, Formula, Proof, Raised, Vector, Verdict
-from logitlab.exercises.typed.notation import say
-from logitlab.exercises.verdict import NOT_ANSWERED, fenced
+from logitlab.exercises import Choice, Code, Derive, Formula, Proof, Raised, Vector, Verdict
+from logitlab.exercises.verdict import NOT_ANSWERED, fenced, is_blank
 
 AS_IT_STOOD = "judged as it stood when its cell ran, since a later cell spoils it"
 
@@ -29,6 +29,7 @@ class _Finding:
     mark: float
     flag: str = ""
     slips: tuple[str, ...] = ()
+    for_a_person: bool = False
 
 
 def requests(parts: list[Part]) -> list[Request]:
@@ -56,12 +57,12 @@ def unmarked(part: Part) -> Result:
         part.question.marks,
         isinstance(part.question.answer, Proof),
         question=part.statement,
-        solution=part.question.solution,
+        solution=part.solution,
         rubric=part.question.rubric,
     )
 
 
-def judge(part: Part, work: Work, answers: Answers) -> Result:
+def judge(part: Part, work: Work, answers: Answers, checker: Checker) -> Result:
     """A zero has one of three reasons: a wrong answer, a blank, or a cause named in `flag`."""
     result = replace(unmarked(part), work=work, mark=0)
     if result.is_proof:
@@ -70,9 +71,11 @@ def judge(part: Part, work: Work, answers: Answers) -> Result:
         return replace(
             result, verdict="blank", flag="" if work.cell_found else "proof cell deleted"
         )
-    finding = _best_finding(part, answers)
+    finding = _best_finding(part, answers, checker)
     verdict = finding.verdict
     result = replace(result, mark=finding.mark, message=verdict.message, slips=finding.slips)
+    if finding.for_a_person:
+        return result.held(finding.flag)
     troubles = [trouble for trouble in answers.troubles if trouble.question == part.label]
     if verdict.status == "right":
         survived = (f"right, though its cell met {t.cause}" for t in troubles if t.in_answer)
@@ -83,30 +86,38 @@ def judge(part: Part, work: Work, answers: Answers) -> Result:
     if not verdict.blank:
         name = "partly right" if finding.mark else verdict.status
         return replace(result, verdict=name, flag=finding.flag or cause)
+    if isinstance(part.question.answer, Derive) and work:  # in a text cell, say, or misquoted
+        return replace(result, message="").held(cause or "no lines reached the checker")
     if cause:
         return replace(result, verdict="failed", message=fenced(cause), flag=cause)
     flag = "" if work.cell_found else "answer cell deleted"
-    flag = f"{part.name} gives no answer" if work.code else flag
+    flag = f"{part.name} gives no answer" if work else flag
     return replace(result, verdict="blank", message="", flag=flag)
 
 
-def _best_finding(part: Part, answers: Answers) -> _Finding:
+def _best_finding(part: Part, answers: Answers, checker: Checker) -> _Finding:
     """Later cells may mend an answer or spoil it, and the student has the benefit of either."""
-    last, earlier = (
-        _finding(part.question, {r.group: answers.sent.get(r.key, "") for r in _requests(part, e)})
-        for e in (False, True)
-    )
+
+    def finding(earlier: bool) -> _Finding:
+        sent = {r.group: answers.sent.get(r.key, "") for r in _requests(part, earlier)}
+        return _finding(part.question, sent, checker)
+
+    last, earlier = finding(earlier=False), finding(earlier=True)
     if earlier.verdict.blank:
         return last
     if isinstance(part.question.answer, Choice):  # or a student could have two guesses
         return earlier
-    if earlier.mark > last.mark:
+    if earlier.for_a_person and last.verdict.status != "right":
+        return earlier
+    if earlier.mark > last.mark and (earlier.verdict.status == "right" or not last.for_a_person):
         return replace(earlier, flag=AS_IT_STOOD)
     return earlier if last.verdict.blank else last
 
 
-def _finding(question: Question, sent: dict[str, str]) -> _Finding:
-    findings = {group: _group_finding(question, group, text) for group, text in sent.items()}
+def _finding(question: Question, sent: dict[str, str], checker: Checker) -> _Finding:
+    findings = {
+        group: _group_finding(question, group, text, checker) for group, text in sent.items()
+    }
     if "" in findings:
         return findings[""]
     if all(finding.verdict.blank for finding in findings.values()):
@@ -126,14 +137,16 @@ def _finding(question: Question, sent: dict[str, str]) -> _Finding:
     )
 
 
-def _group_finding(question: Question, group: str, sent: str) -> _Finding:
+def _group_finding(question: Question, group: str, sent: str, checker: Checker) -> _Finding:
     answer, flag = question.answer, ""
     try:
         match json.loads(sent or "{}"):
             case {"calls": list(calls)} if isinstance(answer, Code):
                 outcomes = [_outcome(call) for call in calls]
                 verdict, flag = answer.judge(outcomes, group), _first_error(outcomes)
-            case {"value": value, **rest} if not isinstance(answer, Code | Proof):
+            case {"value": value} if isinstance(answer, Derive):
+                return _derivation_finding(question, answer, unpack(value), checker)
+            case {"value": value, **rest} if isinstance(answer, Formula | Choice | Vector):
                 verdict = _check(answer, unpack(value), _numbers_named(rest.get("names", {})))
             case _:
                 verdict = NOT_ANSWERED
@@ -143,10 +156,25 @@ def _group_finding(question: Question, group: str, sent: str) -> _Finding:
         return _Finding(verdict, question.shares[group])
     if verdict.status == "unreadable":
         flag = "unreadable"
-    elif verdict.close or say("rounded") in verdict.message:
+    elif verdict.close:
         flag = "close, perhaps only rounded"
-    known = getattr(answer, "slips", {}).values()
-    return _Finding(verdict, 0, flag, tuple(why for why in known if why in verdict.message))
+    return _Finding(verdict, 0, flag, _slips(answer, verdict.message))
+
+
+def _derivation_finding(
+    question: Question, answer: Derive, lines: Any, checker: Checker
+) -> _Finding:
+    if is_blank(lines):
+        return _Finding(NOT_ANSWERED, 0)
+    credit = checker.credit(answer, lines)
+    verdict = Verdict("right" if credit.share == 1 else "wrong", credit.message)
+    mark = question.marks if credit.share == 1 else round(question.marks * (credit.share or 0), 2)
+    slips = _slips(answer, credit.message)
+    return _Finding(verdict, mark, credit.flag, slips, for_a_person=credit.share is None)
+
+
+def _slips(answer: Any, message: str) -> tuple[str, ...]:
+    return tuple(why for why in getattr(answer, "slips", {}).values() if why in message)
 
 
 def _check(answer: Formula | Choice | Vector, value: Any, values: dict[str, Any]) -> Verdict:
@@ -154,7 +182,7 @@ def _check(answer: Formula | Choice | Vector, value: Any, values: dict[str, Any]
         return answer.check(value)
     value = _scalar(value)
     if isinstance(answer, Formula) and isinstance(value, str):
-        value = with_values(value, answer.domains, values)
+        value = with_values(value, answer.variables, values)
     return answer.check(value)
 
 

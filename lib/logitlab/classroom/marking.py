@@ -21,6 +21,7 @@ from logitlab.classroom import (
     ticks,
     uploads,
 )
+from logitlab.classroom.derivations import Checker
 from logitlab.classroom.execution import confinement
 from logitlab.classroom.execution.kernel import Limits
 from logitlab.classroom.execution.notebook_run import Answers, Runner
@@ -35,16 +36,9 @@ from logitlab.classroom.stamps import FORMAT
 from logitlab.classroom.submissions import Submission
 from logitlab.classroom.worksheet import Part, Worksheet, load_master
 
-# The course's own masters as its first edition had them. Some of their questions have changed
-# since, and a class that was given them is marked by the copy that the handout kept.
-FIRST_EDITIONS = (
-    "78f28b6bde12859a",
-    "b94e8a6bdc540c7e",
-    "c30566120ea6df2b",
-    "d65e0c41c34eb87e",
-    "aeba5b32dbf6bbd6",
-    "8cb983122e3fc543",
-)
+# The course's masters for weeks 2 and 3, as its first edition had them. Their proofs have become
+# derivations since, and a class that was given them is marked by the copy that the handout kept.
+FIRST_EDITIONS = ("b94e8a6bdc540c7e", "c30566120ea6df2b")
 
 
 @dataclass(frozen=True)
@@ -156,6 +150,7 @@ def _rows(
     piles: list[Pile], variants: _Variants, runner: Runner, jobs: int, out: Path, again: bool
 ) -> list[Row]:
     sheet, sample = variants.sheet, variants.sheet.sample()
+    checker = Checker(out / STATE / "derivations", again)
     started: dict[int, tuple[list[Part], assessment.Chosen, Future[Answers]]] = {}
 
     def start(pile: Pile, copy: Copy) -> tuple[list[Part], assessment.Chosen, Future[Answers]]:
@@ -172,7 +167,7 @@ def _rows(
     def finish(place: int, pile: Pile) -> Row:
         if place in started:
             parts, chosen, run = started.pop(place)
-            return assessment.marked_row(pile, parts, chosen, run.result())
+            return assessment.marked_row(pile, parts, chosen, run.result(), checker)
         parts = variants.of(pile.copy) if pile.copy and pile.unread else sample
         return assessment.row_without_a_notebook(pile, parts)
 

@@ -14,10 +14,10 @@ import numpy as np
 
 from logitlab import exercises
 from logitlab.classroom.execution.kernel_agent import pack, unpack
-from logitlab.exercises import Choice, Code, Formula, Proof, Vector
+from logitlab.exercises import Choice, Code, Derive, Formula, Proof, Vector
 from logitlab.exercises.verdict import prose
 
-Answer: TypeAlias = Formula | Vector | Choice | Code | Proof
+Answer: TypeAlias = Formula | Vector | Choice | Code | Derive | Proof
 
 
 class Point(NamedTuple):
@@ -38,7 +38,7 @@ class Question:
     ) -> None:
         if not isinstance(answer, Answer):
             raise TypeError(
-                "a question's answer is a Formula, a Number, a Vector, a Choice, Code or a Proof"
+                "a question's answer is a Formula, Number, Vector, Choice, Code, Derive or Proof"
             )
         self.text, self.solution = prose(text, "A question"), prose(solution, "A solution")
         self.answer, self.shares = answer, _shares(answer, marks)

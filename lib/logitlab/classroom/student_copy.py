@@ -19,7 +19,8 @@ from logitlab.classroom import files, submissions
 from logitlab.classroom.records import Copy
 from logitlab.classroom.stamps import FORMAT, Stamp
 from logitlab.classroom.worksheet import Part, Worksheet
-from logitlab.exercises import Choice, Code, Formula, Number, Vector, run
+from logitlab.exercises import Choice, Code, Derive, Formula, Number, Vector, run
+from logitlab.exercises.typed.notation import built_in
 
 Notebook = dict[str, Any]
 
@@ -39,6 +40,12 @@ may paste in a photograph instead.
 - **A proof on paper** may also be handed in beside the notebook, as a PDF or a photograph.
 - **A name** from the sheet's data, or one that you have set to a number, may stand in a formula."""
 
+_DERIVATION = """\
+Write one step on each line between the triple quotation marks below, typed as a formula is, as in \
+`sum_k p_k`, `||v||^2` or `u^T v`. A line that starts with `=`, `<=` or `>=` goes on from the one \
+above, and words go after a `#`. A program checks each line, so take small steps; a line that it \
+cannot settle is read by a person. Lines that follow earn credit even if you do not finish."""
+
 _END = """\
 ## Before you hand in
 
@@ -53,7 +60,8 @@ import base64, pathlib, sys, tempfile
 _zip = pathlib.Path(tempfile.mkdtemp(), "preview.zip")
 _zip.write_bytes(base64.b64decode("{packed}"))
 sys.path.append(str(_zip))
-from logitlab_preview.classroom.formula_preview import preview"""
+from logitlab_preview.classroom.formula_preview import WORDS, preview
+WORDS.update({words})"""
 
 _READER = ("typed/*.py", "typed/*.json", "verdict.py")  # in logitlab.exercises
 _CODE_PARTS = ("setup", "preview", "data", "answer", "sample")
@@ -106,7 +114,7 @@ def _contents(
     """Each cell's part, label and text."""
     yield "title", "", _title(sheet, copy, solved, sheet.introduction)
     yield "setup", "", "import math\n\nimport numpy as np"
-    yield "preview", "", _PREVIEW.format(packed=_packed_preview())
+    yield "preview", "", _PREVIEW.format(packed=_packed_preview(), words=_words(parts))
     for part in parts:
         if part.question is part.problem.questions[0]:
             yield (
@@ -117,6 +125,8 @@ def _contents(
             if part.problem.data:
                 yield "data", part.number, part.problem.data
         yield "question", part.label, part.wording
+        if part.task:
+            yield "task", part.label, f"{part.task}\n\n{_DERIVATION}"
         yield _answer(part, solved)
         if isinstance(answer := part.question.answer, Code) and answer.sample is not None:
             yield "sample", part.label, _sample(answer)
@@ -130,6 +140,16 @@ def _title(sheet: Worksheet, copy: Copy, solved: bool, introduction: str) -> str
     owner = who and f"This copy is for {who}. Its numbers are yours alone."
     title = f"# {sheet.title}{' (solutions)' * solved}"
     return "\n\n".join(filter(None, [title, owner, introduction, _HOW]))
+
+
+def _words(parts: list[Part]) -> dict[str, dict[str, tuple[Any, ...]]]:
+    """For each derivation, the spellings that its preview needs beyond the usual ones."""
+    usual, found = built_in(), {}
+    for part in parts:
+        if isinstance(answer := part.question.answer, Derive):
+            known = answer.working.names.vocabulary()
+            found[part.label] = {s: tuple(w) for s, w in known.items() if usual.get(s) != w}
+    return found
 
 
 def _sample(code: Code) -> str:
@@ -164,13 +184,16 @@ def _answer(part: Part, solved: bool) -> tuple[str, str, str]:
         text = part.problem.runnable(answer) if solved else answer.starter
     elif isinstance(answer, Choice):
         text = f'{part.name} = "{answer.solution if solved else ""}"  # a letter'
+    elif isinstance(answer, Derive):
+        lines = f'r"""\n{answer.solution if solved else ""}\n"""'
+        text = f'{part.name} = {lines}\npreview({part.name}, derivation="{part.label}")'
     elif isinstance(answer, Vector):
         text = f"{part.name} = {_source(answer.solution) if solved else '...'}\n{part.name}"
     elif isinstance(answer, Number):
         text = f"{part.name} = {_number(answer.solution) if solved else '...'}\n{part.name}"
     elif isinstance(answer, Formula):
         typed = json.dumps(answer.solution if solved else "", ensure_ascii=False)
-        text = f'{part.name} = {typed}\npreview({part.name}, "{" ".join(answer.domains)}")'
+        text = f'{part.name} = {typed}\npreview({part.name}, "{" ".join(answer.variables)}")'
     else:
         blank = "*Double-click here and write your proof.*"
         return "proof", part.label, part.question.solution if solved else blank

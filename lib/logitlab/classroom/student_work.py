@@ -64,7 +64,7 @@ def lift(submission: Submission, handout: tuple[Cell, ...]) -> Lifted:
         places = [place for place in places or ids.get(cell.id, []) if place in originals]
         label = places[-1][1] if places else label
         parts = {part for part, _ in places}
-        if parts == {"preview"}:
+        if parts in ({"preview"}, {"task"}):  # all of their text is logitlab's own
             continue
         for part, its_label in places:
             work[its_label].cell_found |= part in ("answer", "proof")

@@ -14,7 +14,7 @@ import numpy as np
 from logitlab.classroom import files, records, submissions
 from logitlab.classroom.pictures import Album, picture, without_drawings
 from logitlab.classroom.questions import Problem, Question
-from logitlab.exercises import Choice, Code, Proof
+from logitlab.exercises import Choice, Code, Derive, Proof
 from logitlab.exercises.verdict import fenced, prose
 
 __all__ = ["Problem", "Question", "Worksheet", "draw", "load_master", "picture"]
@@ -50,6 +50,10 @@ class Part:
         """Fingerprints of the numbers and of the words that the student saw, and of no answer."""
         answer = self.question.answer
         form = answer.starter if isinstance(answer, Code) else answer.kind
+        if isinstance(answer, Derive):
+            setting = answer.task["setting"]
+            start = answer.task["find"].partition("=")[0]
+            form = files.digest(setting["given"], setting["define"], start, answer.task["show"])
         text = without_drawings(f"{self.problem.setting}\n{self.question.text}{self._options}")
         numbers = sorted(set(re.findall(r"\d+(?:\.\d+)?", text)))
         return f"{files.digest(numbers, self.problem.data, answer.kind)} {files.digest(text, form)}"
@@ -57,14 +61,28 @@ class Part:
     @property
     def statement(self) -> str:
         """The question with its setting, for a page that shows it alone."""
-        return f"{self.problem.setting}\n\n{self.question.text}{self._options}"
+        text = f"{self.problem.setting}\n\n{self.question.text}{self._options}"
+        return f"{text}\n\n{self.task}".strip()
+
+    @property
+    def task(self) -> str:
+        """A derivation's definitions, hypotheses and goal. It is empty for any other question."""
+        if not isinstance(answer := self.question.answer, Derive):
+            return ""
+        return f"{answer.preamble}\n\n{answer.instructions()}".strip()
+
+    @property
+    def solution(self) -> str:
+        answer = self.question.answer
+        routes = answer.worked_routes() if isinstance(answer, Derive) else ""
+        return f"{self.question.solution}\n\n{routes}".strip()
 
     @property
     def wording(self) -> str:
         """The question as the student reads it."""
         question, answer = self.question, self.question.answer
         marks = f"{question.marks:g} mark{'s' * (question.marks != 1)}"
-        how = "" if isinstance(answer, Code | Proof) else f"\n\n*{answer.instructions()}*"
+        how = "" if isinstance(answer, Code | Derive | Proof) else f"\n\n*{answer.instructions()}*"
         if "" not in question.shares:
             shares = (f"{share:g} for {group}" for group, share in question.shares.items())
             how = f"\n\n*Marks: {', '.join(shares)}.*"
@@ -85,7 +103,7 @@ class Part:
 
     @property
     def worked(self) -> str:
-        return f"**Solution.** {self.question.solution}\n\n{self.rubric}".strip()
+        return f"**Solution.** {self.solution}\n\n{self.rubric}".strip()
 
 
 class Worksheet:
@@ -153,7 +171,7 @@ class Worksheet:
         for part in parts:
             answer = part.question.answer
             starter = fenced(answer.starter, "python") if isinstance(answer, Code) else ""
-            blocks += [part.wording, starter, part.worked]
+            blocks += [part.wording, part.task, starter, part.worked]
         markdown = "\n\n".join(filter(None, blocks))
         display({"text/markdown": markdown, "text/plain": f"Problem {heading}"}, raw=True)
 
