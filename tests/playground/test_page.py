@@ -422,6 +422,28 @@ def test_axe_finds_nothing_serious_with_a_file_and_a_network(page, scheme, size)
     assert serious_faults(page) == []
 
 
+def test_a_long_headline_fits_on_a_phone(page):
+    resize(page, PHONE)
+    go(page, "data=xor&noise=0&features=degree2")
+    assert page.eval_on_selector("#pg-headline", "p => p.scrollHeight <= p.clientHeight + 1")
+
+
+def test_after_stop_python_starts_again_and_still_has_the_file(page):
+    go(page, "data=file")
+    drop(page, "birds.csv", datasets.path("penguins").read_text(encoding="utf-8"))
+    before = scores(page)
+    # In one task, so that Stop comes before the answer however fast the machine is.
+    page.evaluate("""async () => {
+      document.querySelector("#pg-seed").click();
+      await null;
+      document.querySelector("#pg-wait button").click();
+    }""")
+    rest(page)
+    assert headline(page).startswith("Stopped.")
+    choose(page, "[name=features]", "plain")
+    assert scores(page) == before
+
+
 def test_from_a_disk_the_experiments_are_drawn_and_the_page_says_how_to_serve_it(site, visit):
     page = visit(f"{(site / PAGE).resolve().as_uri()}#experiment-challenger")
     page.locator("#pg-unit", has_text="15.04 − 0.2322 temperature").wait_for()

@@ -39,11 +39,10 @@ def on_solution(problem: Problem, solution: Solution, scores: Scores) -> Iterato
     if solution.finding != "best":
         yield _on_stand_in(problem, solution)
     elif _learnt_nothing(scores):
-        cause = "The penalty holds the weights near 0, or these" if solution.penalty else "These"
+        cures = "other features, a weaker penalty" if solution.penalty else "other features"
         yield Remark(
             "Hardly better than guessing.",
-            f"This is the best fit, but it barely beats the baseline. {cause} features do not "
-            "show the pattern to a linear model.",
+            f"Even the best fit barely beats the baseline. Try {cures} or a network.",
         )
     elif _gap_is_wide(scores):
         yield Remark(

@@ -7,9 +7,10 @@ import { linkHorizontal } from "d3-shape";
 
 import { em, make, part, write } from "./page.js";
 import { BLUE, ORANGE, brief } from "./style.js";
+import { isMap } from "./surfaces.js";
 
 /**
- * @import { Frame, Layer, Numbers } from "./types"
+ * @import { Frame, Layer, Numbers, Unit } from "./types"
  * @typedef {{ depth: number, index: number, x: number, y: number, button: HTMLButtonElement,
  *   canvas: CanvasRenderingContext2D }} Tile
  */
@@ -27,23 +28,23 @@ const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
  * Orange where the values are positive and blue where negative: a map, or the area under a curve.
  * @param {CanvasRenderingContext2D} context
  * @param {Numbers} values
- * @param {boolean} isMap
+ * @param {boolean} asMap
  */
-function paint(context, values, isMap) {
-  const width = isMap ? Math.sqrt(values.length) : values.length;
-  const height = isMap ? width : CURVE_HEIGHT;
+function paint(context, values, asMap) {
+  const width = asMap ? Math.sqrt(values.length) : values.length;
+  const height = asMap ? width : CURVE_HEIGHT;
   if (context.canvas.width !== width) Object.assign(context.canvas, { width, height });
   const image = new ImageData(width, height);
   const full = Math.max(1, max(values, Math.abs) ?? 0);
   for (let row = 0, at = 0; row < height; row++) {
     const level = 1.1 * (1 - (2 * row + 1) / height);
     for (let column = 0; column < width; column++, at += 4) {
-      const value = values[isMap ? (height - 1 - row) * width + column : column] / full;
+      const value = values[asMap ? (height - 1 - row) * width + column : column] / full;
       const { r, g, b } = value < 0 ? BELOW : ABOVE;
       image.data[at] = r;
       image.data[at + 1] = g;
       image.data[at + 2] = b;
-      image.data[at + 3] = 230 * (isMap ? Math.abs(value) : Number(value / level >= 1));
+      image.data[at + 3] = 230 * (asMap ? Math.abs(value) : Number(value / level >= 1));
     }
   }
   context.putImageData(image, 0, 0);
@@ -66,7 +67,7 @@ export class Network {
   #laidOut = "";
   #onChoose;
 
-  /** @param {(values: Numbers | null) => void} onChoose gets the chosen unit's values */
+  /** @param {(unit: Unit | null) => void} onChoose */
   constructor(onChoose) {
     this.#onChoose = onChoose;
     new ResizeObserver(([{ contentRect }]) => {
@@ -87,9 +88,9 @@ export class Network {
     if (shape !== this.#laidOut && this.#size.width) this.#layOut(layers);
     this.#laidOut = shape;
 
-    const isMap = frame.scene?.kind === "regions" || frame.scene?.kind === "heights";
+    const asMaps = Boolean(frame.scene && isMap(frame.scene));
     for (const { depth, index, canvas } of this.#tiles)
-      paint(canvas, layers[depth].tiles[index], isMap);
+      paint(canvas, layers[depth].tiles[index], asMaps);
     const weights = layers.flatMap((layer) => layer.weights.flat());
     const full = Math.max(1, max(weights, Math.abs) ?? 0);
     this.#wires
@@ -138,8 +139,7 @@ export class Network {
       layer.names.forEach((name, index) => {
         const x = left + cell * (Math.floor(index / rows[depth]) + 0.5);
         const y = (top + height) / 2 + cell * ((index % rows[depth]) - (rows[depth] - 1) / 2);
-        const place =
-          depth === 0 ? "Feature" : depth === last ? "Output" : `Hidden layer ${depth},`;
+        const place = depth === 0 ? "feature" : depth === last ? "output" : `layer ${depth}, unit`;
         this.#addTile({ depth, index, x, y }, side, `${place} ${name}`);
         if (folds[depth] > 1) return;
         if (depth === 0) this.#label(shorten(name), x - cell / 2 - 2, y, "pg-before");
@@ -207,7 +207,8 @@ export class Network {
   #choose(tile) {
     this.#chosen = tile;
     const layers = this.#frame?.drawing?.layers ?? [];
-    this.#onChoose(tile && layers[tile.depth].tiles[tile.index]);
+    const layer = tile && layers[tile.depth];
+    this.#onChoose(layer && { name: tile.button.ariaLabel ?? "", values: layer.tiles[tile.index] });
     const hint = layers.length
       ? "Orange is positive and blue negative. Point at a square to see more."
       : "";

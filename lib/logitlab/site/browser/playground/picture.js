@@ -7,11 +7,11 @@ import { select } from "d3-selection";
 import { ROOM, drawAxes } from "./axes.js";
 import { em, part } from "./page.js";
 import { BLUE, GREY, ORANGE, colour, marker } from "./style.js";
-import { modelShapes, signedShapes } from "./surfaces.js";
+import { isMap, modelShapes, signedShapes } from "./surfaces.js";
 
 /**
  * @import { Scale } from "./axes.js"
- * @import { Drawing, Numbers, Point, Scene } from "./types"
+ * @import { Drawing, Numbers, Point, Scene, Unit } from "./types"
  */
 
 /** Markers shrink from the first area to the second, in square ems, as they grow in number. */
@@ -86,10 +86,12 @@ export class Picture {
       .attr("d", (shape) => shape.path);
   }
 
-  /** Show one unit's values in place of the model's, or the model's again. */
-  showUnit(/** @type {Numbers | null} */ values) {
+  /** Show one unit's values in place of the model's, or the model's again. Curves stay as they are. */
+  showUnit(/** @type {Unit | null} */ unit) {
+    const values = unit && isMap(this.#scene) ? unit.values : null;
     if (values === this.#unit) return;
     this.#unit = values;
+    select(this.element).attr("data-unit", values && unit && unit.name);
     this.showModel(this.#scene, this.#drawing);
   }
 
@@ -132,9 +134,8 @@ export class Picture {
   }
 
   #shapes() {
-    const isMap = this.#scene.kind === "regions" || this.#scene.kind === "heights";
     if (!this.#drawing) return [];
-    if (!this.#unit || !isMap) return modelShapes(this.#scene, this.#drawing, this.scales);
+    if (!this.#unit) return modelShapes(this.#scene, this.#drawing, this.scales);
     return signedShapes(this.#unit, 0, max(this.#unit, Math.abs) || 1, this.scales);
   }
 

@@ -94,10 +94,12 @@ function showConfusion(scene, classes, { confusion, held_out }) {
 }
 
 /** @param {Frame} frame */
-function showRemarks({ remarks: [first, ...others], scene }) {
-  part("#pg-headline", HTMLElement).classList.toggle("pg-long", !scene); // a refusal is told in full
-  write(part("#pg-headline strong", HTMLElement), first?.title ?? "");
-  write(part("#pg-headline span", HTMLElement), first?.text ?? "");
+function showRemarks({ remarks: [first, ...others], scene, drawing }) {
+  // A table's refusal is told in full. In the square the picture must not move under the hand.
+  const isRefusal = !drawing && (scene?.standardised ?? true) && Boolean(first.text);
+  part("#pg-headline", HTMLElement).classList.toggle("pg-long", isRefusal);
+  write(part("#pg-headline strong", HTMLElement), first.title);
+  write(part("#pg-headline span", HTMLElement), first.text);
   refresh(part("#pg-remarks", HTMLElement), others, () =>
     others.map(({ title, text }) => make("li", {}, make("strong", {}, title), ` ${text}`)),
   );

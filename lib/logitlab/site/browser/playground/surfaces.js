@@ -17,6 +17,9 @@ const ODDS = [1, 3, 9, 99];
 const BANDS = 5; // on each side of a quantity's middle
 const FAR = 1e5; // pixels: a curve is cut off here, since browsers drop a path with huge numbers
 
+/** Whether the picture is over two columns, and not a curve along one. */
+export const isMap = (/** @type {Scene} */ { kind }) => kind === "regions" || kind === "heights";
+
 /**
  * The outlines of where the values reach each level.
  * @param {Numbers} values a square grid that fills the plot, row by row from the bottom

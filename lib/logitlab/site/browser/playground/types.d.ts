@@ -95,6 +95,12 @@ export interface Setup {
   square: Scene;
 }
 
+/** A feature, a hidden unit or an output, over the coarser grid. */
+export interface Unit {
+  name: string;
+  values: Numbers;
+}
+
 /** A row in the picture. Its target `t` is a class's number, or a quantity. */
 export interface Point {
   x: number;

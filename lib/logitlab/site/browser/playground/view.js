@@ -31,7 +31,7 @@ export class View {
   settings = {};
   /** @type {Point[]} */
   points = [];
-  #network = new Network((values) => this.picture.showUnit(values));
+  #network = new Network((unit) => this.picture.showUnit(unit));
   #pictures = 0;
 
   /**
