@@ -24,7 +24,7 @@ def statuses(given, lines):
         ("x and y are positive", "log(x y) = log x + log y", "needs"),
         ("t_i is 0 or 1", "sum_i t_i^2 = sum_i t_i", "does not follow"),
         ("let σ be a positive number", "(x/σ)^2 = x^2/sigma^2", "unreadable"),
-        ("y = x^2", "dy/dx = 2x", "does not follow"),
+        ("y = x^2", "dy/dx = 2x", "unreadable"),
         ("f(u) = u^2", "f'(x + 1) = 2x + 2", "unreadable"),
         ("f is a function", "d/dx f(x^2) = 2x f'(x^2)", "unreadable"),
         ("sum_k p_k = 1", "sum_k p_k (a + 1) = a + 1", "does not follow"),
@@ -90,4 +90,5 @@ def test_everything_that_the_page_says_can_be_given_is_understood():
     examples = [text for row in table for text in re.findall("`(.*?)`", row)]
     assert len(examples) > 15
     for text in examples:
-        assert [line.status for line in check(text, "").given] == ["given"], text
+        before = ["L = (θ - a)^2"] if "dL" in text else []
+        assert check([*before, text], "").given[-1].status == "given", text

@@ -1,13 +1,14 @@
 """Find how an earlier result of the book might bear on a step, so that a reader need not say."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import accumulate
 
 from ...symbolic import index, result
-from ..typed.notation import Tree, head_of, parts, ungrouped
 from ..typed.reading import read_line
 from ..verdict import Unreadable
-from .steps import Citation
+from .names import Names
+from .steps import Citation, Step
 from .translation import Translation
 
 MOST_GUESSES = 6  # for one result at one step
@@ -30,67 +31,48 @@ def described(name: str) -> str:
     return f"“{cited.title}”, ${cited.statement}$"
 
 
-def guesses(
-    name: str, left: Tree, right: Tree, remark: str, translate: Translation
-) -> Iterator[Citation]:
-    """Yield citations of the result: as the remark has it, or fitted to a function in the step."""
-    if stated := _stated(remark, translate):
+def guesses(name: str, step: Step, remark: str, names: Names) -> Iterator[Citation]:
+    """Yield citations of the result: as the remark has it, or fitted to a function in the step.
+
+    What is put into the result must be spoken of on both sides. A step that jumps straight to a
+    bare bound has not shown how the result is used.
+    """
+    spoken = [names.reached_from(side) & set(names.shapes) for side in (step.left, step.right)]
+    if not all(spoken):
+        return
+    if stated := _stated(remark, names):
         yield Citation(name, stated)
-    statement = " ".join(line["text"] for line in result(name).record["lines"])
-    patterns = dict.fromkeys(re.findall(r"(\w+)'*\((\w+)\)", statement))
-    fitted = (
-        Citation(name, ((letter, text),))
-        for function, letter in patterns
-        for text in _arguments(function, left, right, translate)
-    )
+    bodies = [names.definitions.get(one, "") for one in sorted(spoken[0] | spoken[1])]
+    here = " ".join([step.left, step.right, *bodies])
+    there = " ".join(line["text"] for line in result(name).record["lines"])
+    fitted = [
+        Citation(name, ((letter, argument),))
+        for function, letter in dict.fromkeys(re.findall(r"(\w+)'*\((\w+)\)", there))
+        for argument in _arguments(function, here)
+        if all(names.reached_from(argument) & side for side in spoken)
+    ]
     yield from list(dict.fromkeys(fitted))[:MOST_GUESSES]
-    if translate.names.reached_from(translate(right).text):
-        yield Citation(name)
+    yield Citation(name)
 
 
-def _stated(remark: str, translate: Translation) -> tuple[tuple[str, str], ...]:
+def _stated(remark: str, names: Names) -> tuple[tuple[str, str], ...]:
     """Read the end of "by the tangent, with u = q/p"."""
-    changes = re.split(r"\b(?:with|at|for)\b", remark)[1:]
+    _, *endings = re.split(r"\b(?:with|at|for)\b", remark)
     try:
-        sides = (
-            read_line(changes[-1].strip(" )]}"), translate.names.vocabulary()).sides
-            if changes
-            else []
-        )
+        sides = read_line(endings[-1], names.vocabulary()).sides if endings else []
         pairs = zip(sides[::2], sides[1::2])
+        translate = Translation(names)
         return tuple((a, translate(b).text) for (_, a), (_, b) in pairs if isinstance(a, str))
     except Unreadable:
         return ()
 
 
-def _arguments(function: str, left: Tree, right: Tree, translate: Translation) -> Iterator[str]:
-    """Yield what the function is applied to, where both sides speak of it.
-
-    A step that jumps straight to a bare bound has not shown how the result is used.
-    """
-    names = translate.names
-    spoken = [names.reached_from(translate(side).text) for side in (left, right)]
-    for argument in _applied(function, [left, right]):
-        forms: Sequence[Tree] = [argument]
+def _arguments(function: str, text: str) -> Iterator[str]:
+    """Yield what the function is applied to in the checker's text; for log, its reciprocal too."""
+    for call in re.finditer(rf"\b{function}'*(?=\()", text):
+        rest = text[call.end() :]
+        depths = list(accumulate((sign == "(") - (sign == ")") for sign in rest))
+        argument = rest[: depths.index(0) + 1]
+        yield argument
         if function == "log":
-            is_ratio = head_of(argument) == "/"
-            forms = [
-                argument,
-                ["/", argument[2], argument[1]] if is_ratio else ["/", "1", argument],
-            ]
-        for form in forms:
-            text = translate(form).text
-            own = {name for name in names.reached_from(text) if name in names.shapes}
-            if all(own & side for side in spoken):
-                yield text
-
-
-def _applied(function: str, trees: list[Tree]) -> Iterator[Tree]:
-    for part in (part for tree in trees for part in parts(tree)):
-        callee = part[1] if head_of(part) == "call" else part
-        while head_of(callee) == "prime":
-            callee = callee[1]
-        if head_of(callee) == function:
-            yield ungrouped(part[-1])
-        elif function == "exp" and head_of(part) == "^" and part[1] == ["e"]:
-            yield ungrouped(part[2])
+            yield f"1 / {argument}"

@@ -113,6 +113,13 @@ class Show:
 
 
 def _holds(working: Working, step: Step) -> bool:
+    """True if the steps lead from one side to the other, or the checker proves it from them."""
+    text, relations = step.left, set()
+    for one in working.proved:
+        if one.left == text and not one.conditions and one.relation in ("=", step.relation):
+            text, relations = one.right, relations | {one.relation}
+    if text == step.right and step.relation in relations:
+        return True
     return judge(working.names.setting, step, working.proved).status == "follows"
 
 

@@ -169,9 +169,11 @@ class Working:
                 "does not follow", "", "The left is {} and the right {}.".format(*kinds)
             )
         step = Step(left.term.text, relation, right.term.text, self.conditions)
-        finding = judge(self.names.setting, step, self.proved)
+        finding = judge(self.names.setting, step)
         if finding.status == "undecided":
-            step, finding = self._by_citation(step, left, right, remark) or (step, finding)
+            step, finding = self._by_citation(step, remark) or (step, finding)
+        if finding.status != "follows":
+            finding = judge(self.names.setting, step, self.proved)
         if finding.status == "follows":
             self.proved.append(step)
         if finding.status != "does not follow":
@@ -181,11 +183,9 @@ class Working:
             finding.status, "", " ".join([finding.message, *advice]), self._slip(step)
         )
 
-    def _by_citation(
-        self, step: Step, left: Side, right: Side, remark: str
-    ) -> tuple[Step, Finding] | None:
+    def _by_citation(self, step: Step, remark: str) -> tuple[Step, Finding] | None:
         for name in citing.named_in(remark) if self.names.open_ended else self.cites:
-            for citation in citing.guesses(name, left.tree, right.tree, remark, self.translate):
+            for citation in citing.guesses(name, step, remark, self.names):
                 cited = replace(step, citations=(citation,))
                 if judge(self.names.setting, cited).status == "follows":
                     source = result(name)
