@@ -121,7 +121,8 @@ class Derive:
         mentions = [f"{name} = {name}" for name in names.shapes if not names.is_size(name)]
         for key in setting["define"]:
             mentions += [f"{name}(1) = 0" for name in names.functions if key.startswith(f"{name}(")]
-        return scope_of(setting).preamble(*mentions, **options)
+        premises = scope_of(setting).preamble(*mentions, **options)
+        return f"{names.arrays_in_words()} {premises}".strip()
 
     def _right(self, route: str) -> WorkedVerdict:
         verdict = mark(self.task, route)

@@ -43,6 +43,8 @@ def tex(tree: Tree) -> str:
             return "-" + _after_operator(inner)
         case ["/", top, bottom]:
             return rf"\frac{{{_bare(top)}}}{{{_bare(bottom)}}}"
+        case ["^", ["index", *_] as entry, exponent]:
+            return f"{tex(entry)}^{{{_bare(exponent)}}}"
         case ["^", base, exponent]:
             return f"{{{_base(base)}}}^{{{_bare(exponent)}}}"
         case ["+" | "-", left, right]:

@@ -51,8 +51,7 @@ def guesses(name: str, step: Step, remark: str, names: Names) -> Iterator[Citati
         for argument in _arguments(function, here)
         if all(names.reached_from(argument) & side for side in spoken)
     ]
-    yield from list(dict.fromkeys(fitted))[:MOST_GUESSES]
-    yield Citation(name)
+    yield from list(dict.fromkeys(fitted))[:MOST_GUESSES] or [Citation(name)]
 
 
 def _stated(remark: str, names: Names) -> tuple[tuple[str, str], ...]:

@@ -40,7 +40,7 @@ class Find:
         )
         barred = [_shown(name) for name in self.without]
         form += f", without {listed(barred, 'or')}" if barred else ""
-        return f"Work out ${tex(self.start.tree)}${form}, step by step."
+        return f"Work out $\\displaystyle {tex(self.start.tree)}${form}, step by step."
 
     def left_to_do(self, working: Working) -> str:
         """Return what the derivation still lacks, or "" if it is done."""
@@ -98,7 +98,7 @@ class Show:
         self.step = Step(self.start.term.text, self.sides[1][0], end.term.text)
 
     def task(self) -> str:
-        return f"Show that ${line_tex(self.sides)}$, step by step."
+        return f"Show that $\\displaystyle {line_tex(self.sides)}$, step by step."
 
     def left_to_do(self, working: Working) -> str:
         last = working.proved[-1] if working.proved else None

@@ -169,11 +169,9 @@ class Working:
                 "does not follow", "", "The left is {} and the right {}.".format(*kinds)
             )
         step = Step(left.term.text, relation, right.term.text, self.conditions)
-        finding = judge(self.names.setting, step)
+        finding = judge(self.names.setting, step, self.proved)
         if finding.status == "undecided":
             step, finding = self._by_citation(step, remark) or (step, finding)
-        if finding.status != "follows":
-            finding = judge(self.names.setting, step, self.proved)
         if finding.status == "follows":
             self.proved.append(step)
         if finding.status != "does not follow":

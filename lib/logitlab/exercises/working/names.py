@@ -6,8 +6,8 @@ from string import ascii_letters
 from typing import Any
 
 from ...symbolic import Scope
-from ..typed.notation import GREEK, NOTATION, Vocabulary, Word, built_in, spelt
-from ..verdict import Unreadable
+from ..typed.notation import GREEK, NOTATION, Vocabulary, Word, built_in, spelt, variable_tex
+from ..verdict import Unreadable, listed
 
 Range = tuple[str, str]  # the first and last value of an index
 Shape = tuple[Range, ...]
@@ -111,6 +111,20 @@ class Names:
             waiting += [self.definitions[name] for name in new if name in self.definitions]
             found |= new
         return found
+
+    def arrays_in_words(self) -> str:
+        """Say which names are vectors or matrices, if the setting writes any without subscripts."""
+        written = " ".join([*self.definitions.values(), *self.setting["given"]])
+        groups: dict[str, list[str]] = {}
+        for name, shape in self.shapes.items():
+            if shape and re.search(rf"\b{name}\b(?!\[)", written):
+                sizes = " by ".join(f"${last}$" for _, last in shape)
+                groups.setdefault(sizes, []).append(variable_tex(name))
+        phrases = [
+            f"{listed(group, 'and')} {'have' if group[1:] else 'has'} {sizes} entries"
+            for sizes, group in groups.items()
+        ]
+        return f"Here {'; '.join(phrases)}." if phrases else ""
 
     def words(self) -> Vocabulary:
         """Return the spellings of these names, which hide any usual meaning."""

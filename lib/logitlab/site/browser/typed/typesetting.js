@@ -35,7 +35,7 @@ export function tex(tree) {
     case "/":
       return raw`\frac{${bare(left)}}{${bare(right)}}`;
     case "^":
-      return `{${base(left)}}^{${bare(right)}}`;
+      return `${headOf(left) === "index" ? tex(left) : `{${base(left)}}`}^{${bare(right)}}`;
     case "+":
     case "-":
       return tex(left) + JOINS[head] + afterOperator(right);
