@@ -80,10 +80,11 @@ def unlogged(known: Knowledge, fact: Fact) -> Fact | None:
         and power == 1
         and _rank(base.args[0], fact.over) in (NUMBER, ENTRY)
     ]
-    if fact.relation != "=" or len(found) != 1 or 0 in known.signs(found[0][1] / found[0][0]):
-        return None
-    ((log, monomial),) = found
-    return Fact(log.args[0] - sp.exp((monomial - fact.term) * log / monomial), "=", fact.over)
+    for log, monomial in found if fact.relation == "=" else ():
+        rest = monomial - fact.term
+        if not rest.has(log) and 0 not in known.signs(monomial / log):
+            return Fact(log.args[0] - sp.exp(rest * log / monomial), "=", fact.over)
+    return None
 
 
 def logged(known: Knowledge, fact: Fact) -> Fact | None:
