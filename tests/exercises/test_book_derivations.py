@@ -1,4 +1,4 @@
-"""Every derivation that the book sets, found by its kind, is right by any route and no other way."""
+"""Every derivation that the book sets is right by any route, and in no other way."""
 
 import json
 import re
@@ -29,7 +29,7 @@ def goals_alone(marker):
 
 
 def mutants(route):
-    """The route cut after each line that makes a claim, with that line changed so as to be false."""
+    """The route cut after each line that makes a claim, with that line made false."""
     lines = [line.partition("#")[0].strip() for line in route.splitlines()]
     for number, line in enumerate(lines):
         claim, *condition = re.split("(?= if )", line)

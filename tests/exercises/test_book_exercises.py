@@ -29,6 +29,11 @@ def test_a_chapter_has_a_full_set(path):
     assert (found[0].difficulty, found[-1].difficulty) == (DIFFICULTIES[0], DIFFICULTIES[-1])
 
 
+def test_the_chapters_have_120_exercises_that_are_marked_on_the_page():
+    kinds = [one.exercise.answer.kind for path in CHAPTERS for one in exercises_in(path)]
+    assert len(kinds) - kinds.count("proof") - kinds.count("code") >= 120
+
+
 def test_no_two_exercises_share_a_name():
     names = Counter(one.exercise.name for path in WITH_EXERCISES for one in exercises_in(path))
     assert [name for name, count in names.items() if count > 1] == []

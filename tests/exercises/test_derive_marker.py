@@ -152,6 +152,17 @@ def test_what_cannot_be_read_is_refused_with_the_cause(slope, given, reason):
     assert verdict.status == "unreadable" and reason in words
 
 
+def test_a_line_is_not_blamed_for_going_on_from_one_that_could_not_be_read(slope):
+    lines = ["= q", "= 7", "= 3 + 4", "let d = 1 + e^-z", "p . d = 1"]
+    assert statuses(slope.check(lines)) == [
+        "unreadable",
+        "undecided",
+        "follows",
+        "definition",
+        "follows",
+    ]
+
+
 def test_a_blank_is_not_answered(slope):
     assert all(slope.check(blank).blank for blank in ("", None, "\n \n", [], ["", "# later"]))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..typed.notation import Tree, Word, head_of, is_numeral, parts, variable_name
+from ..typed.notation import Tree, Vocabulary, Word, head_of, is_numeral, parts, variable_name
 from ..typed.tidying import tidy
 from ..verdict import Unreadable
 from .names import Names
@@ -17,6 +17,15 @@ def bring_in_function(text: str, names: Names) -> None:
     word = names.vocabulary().get(found[1]) if found else None
     if word and word.kind == "letter":
         names.functions.add(word.name)
+
+
+def vocabulary_for(text: str, names: Names) -> Vocabulary:
+    """Return what a line may hold. In `let d = …` the d is a letter like any other."""
+    claimed = re.findall(r"\b(?:[Ll]et|[Ww]here) +([de])(?=_| *=)", text)
+    return {
+        **names.vocabulary(),
+        **{one: Word("letter", one) for one in claimed if one not in names},
+    }
 
 
 def is_definition(sides: list[tuple[str, Tree]], names: Names) -> bool:

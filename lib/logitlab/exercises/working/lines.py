@@ -12,7 +12,7 @@ from ..typed.reading import read_line
 from ..typed.typesetting import line_tex
 from ..verdict import Status, Unreadable, is_blank
 from . import citing
-from .definitions import bring_in_function, define, is_definition, without_arguments
+from .definitions import bring_in_function, define, is_definition, vocabulary_for, without_arguments
 from .names import Names
 from .steps import Finding, Step, agree, judge
 from .translation import Term, Translation
@@ -52,6 +52,9 @@ class LineVerdict:
     slip: int | None = None  # which of the exercise's known slips this is
 
 
+UNCHECKED = LineVerdict("undecided", "", "It goes on from a line that could not be read.")
+
+
 class Side(NamedTuple):
     tree: Tree
     term: Term
@@ -77,6 +80,7 @@ class Working:
         self.trees: dict[str, Tree] = {}  # each side, under its text in the checker's language
         self.start = self.end = self.side(self.read(start)[0][1]) if start else None
         self.conditions: tuple[str, ...] = ()
+        self.is_broken = False  # whether some line could not be read
 
     def read(self, text: str) -> Sides:
         return read_line(without_arguments(text, self.names), self.names.vocabulary()).sides
@@ -99,7 +103,9 @@ class Working:
         shown, before = "", copy.deepcopy(vars(self.names))
         try:
             bring_in_function(text, self.names)
-            sides, remark = read_line(without_arguments(text, self.names), self.names.vocabulary())
+            sides, remark = read_line(
+                without_arguments(text, self.names), vocabulary_for(text, self.names)
+            )
             if not sides:
                 return LineVerdict("blank")
             shown = line_tex(sides)
@@ -107,6 +113,7 @@ class Working:
             verdicts = [one for claim in claims for one in self._judge(claim, remark, is_continued)]
         except Unreadable as reason:
             vars(self.names).update(before)  # a line that cannot be read names nothing
+            self.end, self.is_broken = None, True
             return LineVerdict("unreadable", shown, str(reason))
         if not verdicts:
             return LineVerdict("start" if claims else "definition", shown)
@@ -155,10 +162,10 @@ class Working:
     def _steps(self, steps: list[tuple[str, Side]], remark: str) -> list[LineVerdict]:
         verdicts = []
         for relation, right in steps:
-            if self.end is None:
+            if self.end is None and not self.is_broken:
                 raise Unreadable("This line goes on from a line above, and there is none.")
             left, self.end = self.end, right
-            verdicts.append(self._step(left, relation, right, remark))
+            verdicts.append(self._step(left, relation, right, remark) if left else UNCHECKED)
         return verdicts
 
     def _step(self, left: Side, relation: str, right: Side, remark: str) -> LineVerdict:
