@@ -42,11 +42,12 @@ pdf: .venv/installed
 	cd _build/latex && latexmk -xelatex -halt-on-error -interaction=nonstopmode -silent logitlab.tex
 	@echo "Open $(CURDIR)/_build/latex/logitlab.pdf"
 
-bench: .venv/installed
+bench: book
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/classroom.py --tenfold
 	$(BIN)/python benchmarks/book.py
 	$(BIN)/python benchmarks/playground.py
+	$(BIN)/python benchmarks/derivations.py
 
 clean:
 	rm -rf _build
