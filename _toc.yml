@@ -29,6 +29,7 @@ parts:
       - file: chapters/playground
   - caption: Reference
     chapters:
+      - file: chapters/running
       - file: chapters/own-derivation
       - file: chapters/typing
       - file: chapters/notation

@@ -27,7 +27,7 @@ def test_exercises_are_numbered_by_chapter_and_can_be_referred_to(page, visit, t
 def test_hints_and_solutions_are_folded_and_code_shows_only_its_starter(page):
     exercise = page.locator("#exercise-safe-softplus")
     shown = exercise.inner_text()
-    assert "def safe_softplus(z):" in shown and "marked in the notebook" in shown
+    assert "def safe_softplus(z):" in shown and "Write this function" in shown
     assert ".check(" not in page.inner_text("article")
     assert "log1p" not in shown and "larger term" not in shown
     exercise.locator(".exercise-solution summary").press("Enter")

@@ -138,7 +138,7 @@ class Code:
         return Verdict("wrong", "\n\n".join([*paragraphs, self._slip(outcomes, group)]).strip())
 
     def instructions(self) -> str:
-        return "Write this function. It is marked in the notebook."
+        return "Write this function."
 
     def _span(self, group: str) -> slice:
         return self.groups[group] if group else slice(None)

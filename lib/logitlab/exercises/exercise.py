@@ -108,7 +108,8 @@ class Exercise:
             feedback = dict(enumerate(answer.slips.values()))
             record |= {"working": answer.for_site(), "feedback": feedback}
         elif isinstance(answer, Code):
-            record["starter"] = answer.starter
+            record |= {"starter": answer.starter, "function": answer.name}
+            record["feedback"] = dict(enumerate(answer.slips.values()))
         return [{"text/markdown": f"```{{exercise-record}}\n{json.dumps(record)}\n```"}]
 
 

@@ -36,6 +36,15 @@ def setup_source(repository: str) -> str:
     )
 
 
+def site_setup_source(wheel: str) -> str:
+    """For a notebook downloaded from the site, which carries the package as a wheel."""
+    where = (
+        "(if pip cannot find that file, get it from the site's page 'Running the code', "
+        "and put it beside this notebook),"
+    )
+    return _CELL.format(command=f"    %pip install {wheel}\n{where}")
+
+
 def put_setup_cell(notebook: NotebookNode, repository: str) -> None:
     """Make it the first code cell, in place of any earlier one."""
     cells = [cell for cell in notebook.cells if "setup" not in cell.metadata.get("tags", [])]

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 # Methods that change their object even where their result is used.
-CHANGES_OBJECT = {"fit", "pop", "popitem", "popleft", "seed", "set_printoptions", "setdefault"}
+CHANGES_OBJECT = {"fit", "pop", "popitem", "popleft", "setdefault"}
+# The few functions that change the module that they belong to.
+CHANGES_MODULE = {"seed", "set_printoptions", "seterr"}
 # Functions of Python and NumPy that change their first argument.
 CHANGES_ARGUMENT = {"at", "copyto", "fill_diagonal", "next", "put", "setattr", "shuffle"}
 # Functions whose result holds the very objects that they were given.
@@ -23,7 +25,7 @@ class Names(ast.NodeVisitor):
     reads: set[str] = field(default_factory=set)  # before the code itself has bound them
     binds: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)  # in place, or bound on some paths only
-    told: set[str] = field(default_factory=set)  # a method of it is called, and the result dropped
+    told: set[str] = field(default_factory=set)  # changed by a method, unless it is a module
     handed_on: set[str] = field(default_factory=set)  # read, other than to be called
     imports: set[str] = field(default_factory=set)  # modules, by their full names
     shares: list[set[str]] = field(default_factory=list)  # names for one object, or parts of it
@@ -126,6 +128,8 @@ class Names(ast.NodeVisitor):
             self.visit(node.func)
         self.visit_all(arguments)
         if called(node) in CHANGES_OBJECT and isinstance(node.func, ast.Attribute):
+            self.told |= owners(node.func)
+        if called(node) in CHANGES_MODULE and isinstance(node.func, ast.Attribute):
             self.changes |= owners(node.func)
         if called(node) in CHANGES_ARGUMENT and node.args:
             self.changes |= owners(node.args[0])

@@ -61,7 +61,7 @@ class Program:
         if folded and nodes and isinstance(nodes[-1], ast.Expr):
             nodes.pop()
         self.sources[cell] = source
-        return [self.add_statement(cell, node) for node in _one_import_each(nodes)]
+        return [self.add_statement(cell, node) for node in one_import_each(nodes)]
 
     def add_broken(self, cell: int, error: SyntaxError, original: str) -> None:
         """Add a cell that the reader has left unreadable: it fails whoever needs what it made."""
@@ -148,7 +148,7 @@ def _is_used_up(value: ast.expr) -> bool:
     return isinstance(value, ast.GeneratorExp)
 
 
-def _one_import_each(nodes: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+def one_import_each(nodes: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
     """So that needing one name of an import does not load the others."""
     for node in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):

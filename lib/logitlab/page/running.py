@@ -14,13 +14,14 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn, TypedDict
 
 import numpy as np
 
 from .output import Emit, Output, account
-from .program import Program, Statement, file_name
+from .program import Program, Statement, file_name, one_import_each
 
 SLOW_SECONDS = 0.05
 REMEMBERED_BYTES = 100_000_000
@@ -44,9 +45,18 @@ class Failed(Exception):
 
 
 def run_cell(
-    emit: Emit, cells: Sequence[Cell], edits: Mapping[str, str], cell: int
+    emit: Emit,
+    cells: Sequence[Cell],
+    edits: Mapping[str, str],
+    cell: int,
+    file: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """Run `cells[cell]`, with the reader's edits by cell number. Return {} or {error, cell}."""
+    """Run `cells[cell]`, with the reader's edits by cell number, and their file if they chose one.
+
+    Return {edited}, the earlier cells whose edits made a difference, or else {error, cell}.
+    """
+    if file:
+        _put_file(Path(file["name"]).name, bytes(file["content"]))
     program = Program()
     for number, earlier in enumerate(cells[:cell]):
         try:
@@ -57,11 +67,23 @@ def run_cell(
         with blamed_on(cell):
             own = program.add(cell, edits.get(str(cell), cells[cell]["source"]))
         with fresh_start(program, emit) as (names, output):
-            run_quietly(program.before(own), names, emit)
+            run_quietly(needed := program.before(own), names, emit)
             run_aloud(own, names, output)
     except Failed as failure:
         return failure.report(cell)
-    return {}
+    return {"edited": sorted({s.cell for s in needed if _is_edit(s, cells[s.cell]["source"])})}
+
+
+def _is_edit(statement: Statement, original: str) -> bool:
+    book = {ast.dump(node) for node in one_import_each(ast.parse(original).body)}
+    return isinstance(statement.node, ast.stmt) and ast.dump(statement.node) not in book
+
+
+def _put_file(name: str, content: bytes) -> None:
+    file = Path(name)
+    if not file.is_file() or file.read_bytes() != content:
+        file.write_bytes(content)
+        _remembered.clear()  # it may have been worked out from another file of that name
 
 
 @contextlib.contextmanager

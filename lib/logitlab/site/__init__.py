@@ -13,6 +13,9 @@ PARTS = (
     "exercises",
     "playground",
     "homework",
+    "runnable",
+    "keeping",
+    "downloads",
     "slides",
     "printing",
 )

@@ -12,12 +12,14 @@ UNUSED = ("thebe", "mathjax", "togglebutton")
 
 
 def own_styles() -> list[str]:
-    return ["vendor/katex/katex.min.css", *sorted(file.name for file in STATIC.glob("*.css"))]
+    plain = sorted(file.name for file in STATIC.glob("*.css"))
+    return ["vendor/katex/katex.min.css", *plain, "bundles/cells.css"]
 
 
 def own_scripts() -> list[str]:
     first = ["vendor/katex/katex.min.js", "maths.js", "bundles/page.js"]  # the others call these
-    return first + sorted({file.name for file in STATIC.glob("*.js")} - set(first))
+    plain = sorted({file.name for file in STATIC.glob("*.js")} - set(first))
+    return [*first, *plain, "bundles/cells.js"]
 
 
 def add_static(app: Sphinx, config: Config) -> None:

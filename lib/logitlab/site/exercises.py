@@ -14,6 +14,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import clean_astext, make_refnode
 
 from ..exercises.exercise import PREDICT
+from .runnable import code_tools
 from .templating import TEMPLATES
 
 TYPING_PAGE = "chapters/typing"
@@ -142,7 +143,10 @@ class ExerciseRecord(SphinxDirective):
         )
         if "starter" in record:
             starter = nodes.literal_block(record["starter"], record["starter"], language="python")
-            return [instructions, starter, web(DONE_BOX)]
+            code = wrap(starter, html=tag("div", class_="exercise-code"))
+            tools = code_tools(name=name, function=record["function"])
+            marks = [tools, web(VERDICT), *self._feedback(record)]
+            return [wrap(instructions, code, *marks, html=tag("form")), web(DONE_BOX)]
         if "working" in record:
             editor = TEMPLATES.get_template("working.html").render(
                 name=name, data=record["working"]

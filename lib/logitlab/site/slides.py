@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
 from .assets import own_scripts, own_styles
+from .downloads import notebook_links
 from .templating import TEMPLATES
 
 CHAPTER = re.compile(r"chapters/(\d\d-.+)")
@@ -66,7 +67,7 @@ def _section_slides(section: Tag) -> Iterator[Slide]:
 def cut(body: str, page: str) -> list[Slide]:
     """The slides of a chapter's HTML. The first is the title, with the chapter's question."""
     soup = BeautifulSoup(body, "html.parser")
-    for unwanted in soup.select(".headerlink, .tag_hide-input > details"):
+    for unwanted in soup.select(".headerlink, .cell-needs, .tag_hide-input > details"):
         unwanted.decompose()
     for link in soup.select("a.reference.internal"):
         target = str(link["href"])
@@ -96,7 +97,7 @@ def link_other_forms(
 ) -> None:
     if context.get("page_source_suffix") == ".ipynb":
         links = TEMPLATES.get_template("chapter-links.html").render(
-            name=Path(page).name, slides=CHAPTER.fullmatch(page)
+            name=Path(page).name, slides=CHAPTER.fullmatch(page), **notebook_links(app, page)
         )
         context["body"] = context["body"].replace("</h1>", f"</h1>\n{links}", 1)
 

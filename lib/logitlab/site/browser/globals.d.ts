@@ -1,6 +1,10 @@
 // What the page's scripts share. `typeset` is from static/maths.js.
 declare var logitlab: typeof import("./page/main.js").shared & {
   typeset(root: Element): void;
+  /** From static/exercises.js. */
+  verdicts: { announce(form: Element, verdict: object): void; withdraw(form: Element): void };
+  /** There after `load("editor")`. */
+  makeEditor: typeof import("./editor/main.js").makeEditor;
 };
 
 declare module "*.css";

@@ -47,9 +47,10 @@
     return "tex" in piece ? element("span", "math", `\\(${piece.tex}\\)`) : element("code", "", piece.code);
   }
 
-  function announce(form, { status, blank, message = [], feedback }) {
+  function announce(form, { status, blank, message = [], report, feedback }) {
     const heading = blank ? [] : [element("strong", "", HEADINGS[status]), " "];
     const body = element("div", "", ...(message.length ? [element("p", "", ...message.map(written))] : []));
+    if (report) body.append(element("pre", "exercise-report", report));
     const template = all("template", form).find((one) => one.dataset.feedback === String(feedback));
     if (template) body.append(template.content.cloneNode(true));
     if (body.firstElementChild.tagName !== "P") body.prepend(element("p", ""));
@@ -108,7 +109,19 @@
     const form = exercise.querySelector("form");
     const input = form.querySelector("[type=text]");
     const marking = JSON.parse(form.querySelector("script").textContent);
+    const key = `answer:${exercise.dataset.exercise}`;
+    const given = () => (input ?? form.querySelector(":checked"))?.value || undefined;
+    function restore() {
+      const kept = logitlab.work.get(key);
+      if (kept === given()) return;
+      if (input) input.value = typeof kept === "string" ? kept : "";
+      for (const option of all("[type=radio]", form)) option.checked = option.value === kept;
+      withdraw(form);
+    }
+    restore();
+    logitlab.work.watch((changed) => changed === key && restore());
     form.addEventListener("input", () => {
+      logitlab.work.set(key, given());
       withdraw(form);
       if (input) preview(form, input, marking);
     });
@@ -116,9 +129,14 @@
       event.preventDefault();
       announce(form, input ? await markTyped(input, marking) : markChoice(form, marking));
     });
+    form.addEventListener("reset", () => logitlab.work.remove(key));
+    offerClear(exercise, "answer to");
+  }
 
+  function offerClear(exercise, what) {
+    const form = exercise.querySelector("form");
     const clear = Object.assign(element("button", "exercise-clear", "Clear"), { type: "button" });
-    clear.setAttribute("aria-label", `Clear your answer to ${exercise.querySelector("a").textContent}`);
+    clear.setAttribute("aria-label", `Clear your ${what} ${exercise.querySelector("a").textContent}`);
     clear.addEventListener("click", () => {
       form.reset();
       withdraw(form);
@@ -128,7 +146,9 @@
     exercise.querySelector(".exercise-heading").append(clear);
   }
 
+  logitlab.verdicts = { announce, withdraw };
   all(".self-check").forEach(enliven);
+  for (const exercise of all(".exercise[data-kind=code]")) offerClear(exercise, "tick for");
   for (const box of all(".exercise-done input")) {
     box.addEventListener("change", () => setSolved(box.closest(".exercise").dataset.exercise, box.checked));
   }

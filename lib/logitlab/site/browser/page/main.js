@@ -1,4 +1,5 @@
 // What every page has: the reader's work, Python on request, and a way to load the other bundles.
+import { offerNotebooks } from "./notebooks.js";
 import { Python } from "./python.js";
 import { work } from "./work.js";
 
@@ -35,7 +36,9 @@ function load(name) {
 
 const newPython = () => new Python(beside("worker.js"));
 
-export const shared = { work, load, newPython, python: newPython() };
+const saveNotebook = offerNotebooks(new URL("../../downloads/", HERE));
+
+export const shared = { work, load, newPython, python: newPython(), saveNotebook };
 
 // The editor of derivations is fetched when one comes near.
 const nearby = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && load("working"), {

@@ -89,6 +89,8 @@ export const work = {
   },
 };
 
+// A page that comes back by the Back button has slept through what was done meanwhile.
+window.addEventListener("pageshow", ({ persisted }) => persisted && work.keys().forEach(work.announce));
 window.addEventListener("storage", ({ key }) => {
   if (key?.startsWith(PREFIX)) work.announce(key.slice(PREFIX.length));
 });
