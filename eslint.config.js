@@ -14,5 +14,5 @@ export default [
     files: ["lib/logitlab/classroom/reports/scripts/**"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
-  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.cjs", "**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

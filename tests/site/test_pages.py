@@ -2,6 +2,7 @@
 
 import re
 
+import nbformat
 import pytest
 from accessibility import serious_faults
 from book import CHAPTERS, NOTEBOOKS, PAGES, ROOT
@@ -122,4 +123,9 @@ def test_without_javascript_a_figure_shows_its_opening_setting(site, visit):
 def test_the_page_offers_its_notebook(site, path):
     html = (site / f"chapters/{path.stem}.html").read_text(encoding="utf-8")
     link = re.search(r'href="\.\./(_sources/[^"]+\.ipynb)"', html)[1]
-    assert (site / link).read_bytes() == path.read_bytes()
+    offered, own = (nbformat.read(file, 4).cells for file in (site / link, path))
+    code = [[c.source for c in cells if c.cell_type == "code"][1:] for cells in (offered, own)]
+    assert code[0] == code[1]  # all but the check for the package
+    prose = "\n".join(cell.source for cell in offered if cell.cell_type == "markdown")
+    assert re.findall(r"\{[a-z:]+\}`.*|:::.*|\.md\)|[Tt]he figure below", prose) == []
+    assert 'href="running.html"' in html.partition('class="chapter-links"')[2].partition("</p>")[0]

@@ -16,7 +16,7 @@ from .wheel_file import WHEEL
 
 ROLE = re.compile(r"\{([a-z:]+)\}`(?:([^`]+?)\s*<([^`<>]+)>|([^`]+))`")
 LINK_TO_A_PAGE = re.compile(r"\[([^\]]+)\]\([\w-]+\.md(#[\w-]*)?\)")
-ADMONITION = re.compile(r"^(:::+)\{(\w+)\} *(.*)\n(?::\w+:.*\n)*((?s:.*?))\n\1$", re.MULTILINE)
+ADMONITION = re.compile(r"^(:::+)\{(\w+)\} *(.*)\n(?::\w+:.*\n)*((?s:.*?))^\1$", re.MULTILINE)
 TARGET = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
 
 

@@ -1,0 +1,72 @@
+"""Every cell and code exercise of the real book, in Chromium."""
+
+import re
+
+import pytest
+from book import NOTEBOOKS
+from bs4 import BeautifulSoup
+from exercise_sets import WORDS, exercises_in, feedback
+from running import run
+
+from logitlab.exercises import Code
+
+# Scrolling a long page to each button would take longer than running the cells.
+RUN_ALL = """async () => {
+  const tex = (one) => one.querySelector("annotation")?.textContent ?? one.textContent;
+  const outcomes = [];
+  for (const cell of document.querySelectorAll(".runnable")) {
+    const tools = cell.querySelector(".cell-tools");
+    await new Promise((done) => {
+      tools.addEventListener("toggle", done);
+      tools.querySelector("[name=run]").click();
+    });
+    const texts = (selector) => [...cell.querySelectorAll(selector)].map(tex).join("");
+    const book = texts(".cell_output pre, .cell_output .math");
+    outcomes.push([texts(".cell_input pre"), texts(".cell-result > *"), book]);
+  }
+  return outcomes;
+}"""
+
+
+def words(text):
+    """Without the marks that differ between Markdown and the page."""
+    return re.sub(r"```text|[`*\s]", "", text)
+
+
+def test_nearly_every_visible_cell_runs_and_the_rest_say_why(site):
+    pages = [(site / f"chapters/{path.stem}.html").read_text("utf-8") for path in NOTEBOOKS]
+    visible = [
+        cell
+        for page in pages
+        for cell in BeautifulSoup(page, "html.parser").select("div.cell:has(> .cell_input)")
+    ]
+    others = [cell for cell in visible if "runnable" not in cell["class"]]
+    assert len(others) <= 0.05 * len(visible)
+    for cell in others:
+        assert re.search("needs (SciPy|scikit-learn),", cell.select_one(".cell-needs").text)
+        assert cell.select_one(".cell-needs a")["href"].endswith(".ipynb")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_cells_give_the_books_output_and_exercises_the_notebooks_words(served, visit, path):
+    page = visit(f"{served}/chapters/{path.stem}.html")
+    outcomes = page.evaluate(RUN_ALL)
+    assert outcomes
+    assert [one for one in outcomes if one[1].strip() != one[2].strip()] == []
+
+    for exercise in (found.exercise for found in exercises_in(path)):
+        if not isinstance(marker := exercise.answer, Code):
+            continue
+        box = page.locator(f"#exercise-{exercise.name}")
+        verdict = box.locator(".exercise-verdict")
+        for number, (slip, why) in enumerate(marker.slips.items()):
+            # A slip may be a lambda, with no source of its own, so it is taken from the marker.
+            run(box, f"{marker.name} = list(__marker__.slips)[{number}]", button="Check")
+            said = words(verdict.evaluate(WORDS))
+            opening = marker.check(slip)._repr_markdown_().partition(":")[0]
+            assert said.startswith(words(opening)), why
+            assert said.endswith(words(feedback(page, exercise.name, number)))
+        run(box, marker.source, button="Check")
+        assert words(verdict.evaluate(WORDS)) == words(
+            marker.check(marker.solution)._repr_markdown_()
+        )
