@@ -156,7 +156,7 @@ class Declarations:
         """The names that a tree depends on, looking through definitions."""
         if isinstance(tree, ast.Name):
             return self._free_in_name(primed(tree.id)[0])
-        if isinstance(tree, ast.Call) and tree.args:
+        if isinstance(tree, ast.Call) and called(tree) in (*BINDERS, "limit", "at"):
             body, *rest = tree.args
             found = self.free(body)
             if called(tree) in BINDERS:
@@ -166,14 +166,13 @@ class Declarations:
                         found.union(*map(self.free, ends)) if ends else found | self._extent(letter)
                     )
                 return found
-            if called(tree) == "limit" and len(rest) > 1:
+            if called(tree) == "limit":
                 return found - {name_in(rest[0])} | self.free(rest[1])
-            if called(tree) == "at":
-                pairs = [(head(left), right) for left, right in map(assignment, rest)]
-                found = found - {name for (name, _, _), _ in pairs}
-                for (_, _, parameters), right in pairs:
-                    found |= self.free(right) - set(map(name_in, parameters))
-                return found
+            pairs = [(head(left), right) for left, right in map(assignment, rest)]
+            found = found - {name for (name, _, _), _ in pairs}
+            for (_, _, parameters), right in pairs:
+                found |= self.free(right) - set(map(name_in, parameters))
+            return found
         return set().union(*map(self.free, ast.iter_child_nodes(tree)))
 
     def mentioned(self, trees: Iterable[Tree], opaque: Set[str] = frozenset()) -> list[str]:

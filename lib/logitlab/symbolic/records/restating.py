@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import sympy as sp
+
 from ..errors import DerivationError
 from ..language.chains import Chain
 from ..language.syntax import Tree, names_in, parse, sides, text_of
@@ -39,5 +41,5 @@ def _says_the_same(walk: Walk, hypothesis: Sequence[Tree], claim: Sequence[Tree]
     values = [[walk.side(tree).value for tree in pair] for pair in (hypothesis, claim)]
     if any(value.axes for pair in values for value in pair):
         return False
-    first, second = (a.entry - b.entry for a, b in values)
+    first, second = (sp.expand_mul(a.entry - b.entry, deep=False) for a, b in values)
     return first != 0 and first in (second, -second)

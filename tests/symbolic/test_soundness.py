@@ -1,0 +1,198 @@
+"""Each kind of false or misleading proof that has been found, with others of its kind.
+
+The prover stands alone here: the second checker, which would catch most of them, is not asked.
+"""
+
+import pytest
+import sympy as sp
+
+from logitlab.symbolic import (
+    DerivationError,
+    Scope,
+    check,
+    functional_derivative,
+    lagrange_candidates,
+    theorem,
+    use,
+    when,
+)
+from logitlab.symbolic.second import Finding, Trial
+
+pytestmark = pytest.mark.usefixtures("prover_alone")
+
+LINE = {"real": "x y a b h f(u) g(u)", "sizes": "N", "integer": "n"}
+ARRAYS = {"real": "a[N] v[N] A[N, N] h", "indices": {"i j": "N", "r": "3, N"}}
+UNIT = {"real": "f(u) g(u) c", "variables": {"x": "0, 1", "t": "-1, 1"}}
+
+
+@pytest.fixture
+def prover_alone(monkeypatch):
+    monkeypatch.setattr(Trial, "step", lambda *_: Finding())
+    monkeypatch.setattr(Trial, "objection", lambda *_: "")
+
+
+def case(scope, *lines, **options):
+    return pytest.param(scope, lines, options, id=str(lines[-1])[:70])
+
+
+UNPROVED = [
+    # An empty range
+    case(LINE, "Sum(1, (j, 2, N)) > 0"),
+    case(LINE, "Sum(exp(x * j), (j, 2, N)) != 0"),
+    case(LINE, "Sum(j**2, (j, 3, N + 1)) > 0"),
+    case(LINE, "N >= 2", given="Sum(f(j)**2 + 1, (j, 2, N)) >= 0"),
+    case(LINE, "x = 0", given="Sum(x**2 * exp(j), (j, 2, N)) = 0"),
+    case(LINE, "Integral(exp(x**2), (x, a, b)) > 0", given="a <= b"),
+    case(LINE, "Product(0, (j, 2, N)) = 0"),
+    case(LINE, "Sum(log(N - 1 + abs(j) - j), (j, 2, N)) = Sum(log(N - 1), (j, 2, N))"),
+    # An empty shape
+    case({**ARRAYS, "define": {"u[r]": "1"}}, "N - 2 = dot(u, u)"),
+    case({**ARRAYS, "define": {"u[r]": "1"}}, "norm(u)**2 = N - 2"),
+    case({"real": "u[N - 2]"}, "dot(u, u) >= 0"),
+    case(LINE, "norm(eye(n)[1])**2 = 1"),
+    # A whole power of a negative base
+    case(LINE, "limit(x**(-N), x, 0) = oo"),
+    case(LINE, "limit(x**(-N), x, 0, '-') = oo"),
+    case(LINE, "limit(x**N, x, -oo) = oo"),
+    case(LINE, "limit((1 - x)**(2*N + 1), x, oo) = oo"),
+    case(LINE, "limit(Product(x, (j, 1, N)), x, -oo) = oo"),
+    # Infinity as a number
+    case(LINE, "limit(x - limit(y, y, oo), x, oo) = oo"),
+    case(LINE, "limit(x + limit(sin(y), y, oo), x, oo) = oo"),
+    case(LINE, "limit(x + 0 * limit(abs(y) / y, y, 0), x, oo) = oo"),
+    case(LINE, "limit(x, x, limit(y, y, oo)) = oo"),
+    # A lost coefficient
+    case(ARRAYS, "Product(2*sqrt(2), i) = Product(sqrt(2), i)"),
+    case(ARRAYS, "Product(3 * 3**(1/3) * a[i], i) = Product(3**(1/3) * a[i], i)"),
+    # A product's derivative
+    case(ARRAYS, "Product(a[i] + h, i) = O(h**2)", given="Product(a[i], i) = 0"),
+    case(ARRAYS, "diff(Product(a[i] + h, i), h) = 0", given="Product(a[i] + h, i) = 0"),
+    case(ARRAYS, "limit(Product(a[i] + h, i) / h, h, 0) = 0", given="Product(a[i], i) = 0"),
+    # A kink under a variation
+    case(UNIT, "variation(Integral((1 if t > 0 else 0) * f'(t), t), f(0)) = 0"),
+    case(UNIT, "variation(Integral(abs(t) * f''(t), t), f(0)) = 0"),
+    case(UNIT, "variation(Integral((1 if t > 0 else 0) * f(t), t), f(0)) = 0"),
+    # Smoothness that the hypotheses rule out
+    case(UNIT, "Integral(f(x), x) > 0", given="f(x) = 1/x", example={"f(x)": "1/x"}),
+    case(UNIT, "Integral(f(x), x) > 0", given="f(x) >= 1/x", example={"f(x)": "1e30"}),
+    case(UNIT, "Integral(f(x)**2, x) >= 0", given="x * f(x) >= 1", example={"f(x)": "1e30"}),
+    case(UNIT, "f'(0)**2 >= 0", given="f(t) = abs(t)"),
+    case(UNIT, "f'(0)**2 >= 0", given="f(t)**3 = t**2", example={"f(t)": "(t**2)**(1/3)"}),
+    # A failed line, or one with no value
+    case(UNIT, "c = c + 1", "1 = 2", given="f(x) >= 0"),
+    case(UNIT, ("c > 1", when("c > 0")), ("c > 1/2", when("c > 0"))),
+    case(LINE, "x**2", "= x", "= x + 0", "x**3 = x"),
+    case(LINE, "1", "= x / x", "= 1"),
+]  # fmt: skip
+
+REFUSED = [
+    # A range that depends on another letter
+    ({"real": "a[N]", "indices": {"i": "N", "j": "1, i"}}, "Sum(a[j], j) = 0", {}, "depends on i"),
+    ({"variables": {"x": "0, 1", "y": "0, x"}}, "y < 1", {}, "depends on x"),
+    ({"real": "a[i + 1]", "indices": {"i": "N"}}, "a[1] = a[1]", {}, "depends on i"),
+    ({"indices": {"i": "N", "j": "1, m"}, "define": {"m": "i"}}, "j >= 1", {}, "depends on i"),
+    ({"integer": "n", "indices": {"j": "0, n"}}, "at(Sum(1, j), n = 3) = n + 1", {}, "is a size"),
+    (ARRAYS, "Sum(eye(j)[1, 1], j) = N", {}, "eye takes a size"),
+    (ARRAYS, "N >= 3", {"given": "0 * r + N > 2"}, "range of r may be empty"),
+    ({"variables": {"x": "oo, 0"}}, "x < 0", {}, "run upwards"),
+    # A parameter that captures a name
+    (LINE, "q(5) = 10", {"define": {"p(u)": "a*u", "q(a)": "p(1) + a"}}, "two ways"),
+    (LINE, "q(5) = 5", {"define": {"m": "a", "p(u)": "m*u", "q(a)": "p(1)"}}, "two ways"),
+    (ARRAYS, "q[1] = a[1]", {"define": {"m": "a[i]", "q[i]": "m"}}, "two ways"),
+    (LINE, "at(f(5), f(a) = m) = 5", {"define": {"m": "a"}}, "two ways"),
+    (LINE, "Sum(pi, (pi, 1, 2)) = 2 * pi", {}, "built in"),
+    (ARRAYS, "at(A, A[i, i] = 0) = 0", {}, "repeats a letter"),
+    (ARRAYS, "at(a, a[r] = 0) = 0", {"given": "N >= 3"}, "every entry"),
+    (LINE, "at(x, x = 1, x = 2) = 2", {}, "two values"),
+    # A derivative that is silently 0
+    (LINE, "diff(y, x) = 0", {"given": "y = x**2"}, "hold `y` still"),
+    (LINE, "diff(x, y) = 0", {"given": "y = x**2"}, "hold `x` still"),
+    (LINE, "diff(x * y, x) = y", {"given": "y = x**2"}, "hold `y` still"),
+    (LINE, "diff(y, x) = 0", {"given": "x**2 + y**2 = 1"}, "hold `y` still"),
+    (LINE, "diff(y, x) = 0", {"given": ["y = 2*a", "a = x**2"]}, "hold `y` still"),
+    (LINE, ("diff(y, x) = 0", when("y = x**2")), {}, "hold `y` still"),
+    (LINE, "limit(y, x, 0) = y", {"given": "y = x**2"}, "hold `y` still"),
+    (LINE, "Integral(y, (x, 0, 1)) = y", {"given": "y = x**2"}, "hold `y` still"),
+    (LINE, "diff(x, p) = 0", {"define": {"p": "sigma(x)"}}, "hold `x` still"),
+    (LINE, "diff(q, p) = 0", {"define": {"p": "sigma(x)", "q": "2*x"}}, "hold `x` still"),
+    (LINE, "at(x + p, p = 0) = x", {"define": {"p": "sigma(x)"}}, "hold `x` still"),
+    (LINE, "diff(pi**2, pi) = 0", {}, "built in"),
+    (UNIT, "variation(Integral(g(x), x), f(x)) = 0", {"given": "g(x) = f(x)**2"}, "hold `g` still"),
+    # Entry by entry, printed as matrix algebra
+    (LINE, "[[1,2],[2,1]]**(-1) = [[1,1/2],[1/2,1]]", {}, "matrix algebra"),
+    (ARRAYS, "hessian(v[1] * v[N], v) >= 0", {}, "matrix algebra"),
+    (ARRAYS, "A**2 = A * A", {}, "matrix algebra"),
+    (ARRAYS, "exp(0 * A) = 1", {}, "matrix algebra"),
+    (ARRAYS, "abs(A) = abs(-A)", {}, "matrix algebra"),
+    (ARRAYS, "1 / sigma(A) = 1 / sigma(A)", {}, "matrix algebra"),
+    (ARRAYS, "(A + 1)[i, j] = A[i, j] + 1", {}, "matrix algebra"),
+    (ARRAYS, "A[i, j] >= 0", {"given": "A > 0"}, "matrix algebra"),
+    (ARRAYS, "norm(eye(N))**2 = N", {}, "several norms"),
+    (ARRAYS, "a @ v.T = dot(a, v)", {}, "outer"),
+    # A contradictory context, and a line that would be passed over
+    (LINE, "1 = 2", {"given": ["x > y", "y > a", "a > x"]}, "contradict"),
+    (LINE, ("1 = 2", theorem("T", "N = 1", some="N")), {}, "cannot choose"),
+    (LINE, "x = 1 if x > 0 else 2", {}, "brackets"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("scope", "lines", "options"), UNPROVED)
+def test_is_not_proved(scope, lines, options):
+    assert Scope(**scope).audit(*lines, **options)[-1].status == "undecided"
+
+
+@pytest.mark.parametrize(("scope", "line", "options", "reason"), REFUSED)
+def test_is_refused_with_the_reason(scope, line, options, reason):
+    with pytest.raises(DerivationError, match=reason):
+        Scope(**scope).audit(line, **options)
+
+
+@pytest.mark.parametrize(
+    ("scope", "lines", "options"),
+    [
+        case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
+        case(LINE, "Sum(1, (j, 2, N)) = N - 1 >= 0"),
+        case({**ARRAYS, "define": {"u[r]": "1"}}, "N - 2 = dot(u, u)", given="N >= 3"),
+        case(LINE, "limit(x**(-N), x, 0, '+') = oo"),
+        case(ARRAYS, "Product(2*sqrt(2), i) = 2**N * Product(sqrt(2), i)"),
+        case(ARRAYS, "Sum(Sum(a[i], (j, 1, i)), i) = Sum(i * a[i], i)"),
+        case(UNIT, "variation(Integral(abs(t) * f(t), t), f(0)) = 0"),
+        case(UNIT, "Integral(f(x), x) > 0", given="f(x) >= 1 + x"),
+        case(LINE, "diff(x*y + a*(x + y - b), x) = y + a", given="x + y = b"),
+        case(LINE, "q(5) = a + 5", define={"p(u)": "a*u", "q(u)": "p(1) + u"}),
+        case(LINE, "Sum(j, (j, 1, 100)) = 5050"),
+    ],
+)
+def test_the_true_neighbour_is_proved(scope, lines, options):
+    assert {line.status for line in Scope(**scope).audit(*lines, **options)} == {"start", "proved"}
+
+
+def test_a_cited_result_brings_in_no_letter_with_an_empty_range():
+    Scope("a b").derive("lemma-between", "Between", "2*a <= 2*b", given="a <= b")
+    line = ("N >= 3", use("lemma-between", a="3 + 0*r", b="r + N - r"))
+    assert Scope(**ARRAYS).audit(line)[-1].status == "undecided"
+
+
+def test_added_smoothness_is_stated():
+    x, f = sp.Symbol("x", real=True), sp.Function("f")
+    verdict = check(sp.Limit(f(x), x, 0), f(0))
+    assert verdict and "`f` to be continuous" in verdict.message
+    scope, line = Scope(**LINE), "limit(f(x), x, 0) = f(0)"
+    assert "`f` to be continuous" in scope.audit(line)[-1].message
+    assert "$f$ continuous" in scope.preamble(line)
+    assert "differentiable" in scope.preamble("f'(x) - f'(x) = 0")
+
+
+def test_a_candidate_is_inside_the_domain():
+    x, y = sp.symbols("x y", real=True)
+    assert lagrange_candidates(sp.log(x) + sp.log(y), x + y + 2, [x, y]) == []
+    assert lagrange_candidates(sp.log(x) - sp.log(y), x - y**2 - 4 * y - 9, [x, y]) == [
+        {x: 30, y: 3, sp.Symbol("lambda", real=True): sp.Rational(-1, 30)}
+    ]
+
+
+def test_a_functional_derivative_does_not_pass_over_a_jump():
+    x, f = sp.Symbol("x", real=True), sp.Function("f")
+    with pytest.raises(ValueError, match="must be smooth"):
+        functional_derivative(sp.Piecewise((1, x > 0), (0, True)) * f(x).diff(x), f(x))
+    assert functional_derivative(abs(x) * f(x), f(x)) == abs(x)
