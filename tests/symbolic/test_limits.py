@@ -1,8 +1,13 @@
 """Huge or malformed input gets a verdict or a refusal, and never another kind of error."""
 
-import pytest
+import itertools
+import re
+import sys
 
-from logitlab.symbolic import DerivationError, Scope
+import pytest
+import sympy as sp
+
+from logitlab.symbolic import DerivationError, Scope, check, effort
 
 SCOPE = Scope("x y z a b h f(u) v[D] A[D, D]", sizes="N", indices={"j k": "D"})
 
@@ -24,7 +29,7 @@ HUGE = [
     case("(((1 + x)**1000)**1000)**1000 >= 0"),
     case("exp(1e300 * log(2)) > 0"),
     case("exp(x * (1e300 * log(2) + y)) > 0"),
-    case("2**x > 1", given="x = 1e300"),
+    case("at(f(1e300), f(u) = 2**u) > 1"),
     case("exp(exp(exp(exp(exp(1))))) > 1"),
     case("exp(exp(exp(exp(exp(exp(h)))))) = 1 + O(h)"),
     case("x = 1e-999999999"),
@@ -37,7 +42,7 @@ HUGE = [
     case("det(eye(1000000)) = 1"),
     case("Sum(Sum(Sum(f(i + 100*j + 10000*k), (i, 1, 64)), (j, 1, 64)), (k, 1, 64)) = 0"),
     case("Product(2, (j, 1, 10**100)) > 1 + x**2"),
-    case("Product(x + j, (j, 1, 64)) = Product(x + 65 - j, (j, 1, 64)) + sin(y)**2 + cos(y)**2 - 1"),
+    case("Product(x + j, (j, 1, 64)) = Product(x + 65 - j, (j, 1, 64))"),
     case("Sum(j**900, (j, 1, N)) >= N"),
     case(f"{nested('sigma', 30)} < 1"),
     case(f"{nested('sigma', 12)} < 1"),
@@ -67,3 +72,70 @@ HUGE = [
         fixed="k",
     ),
 ]  # fmt: skip
+
+MALFORMED = [
+    "", " ", "=", "= x", "x =", "x", "x == = 1", "x = 1 # + 1", "x = (1, 2)", "x, y = 1", "x = []",
+    "x = 'a'", "x = 1j", "x = True", "x = None", "x = ...", "x = {1}", "x = not y", "x = ~y",
+    "x = y % 2", "x = y.real", "x = v[1:2]", "x = v[()]", "x = f()", "x = f(*v)", "x = f(**v)",
+    "x = 2(y)", "x = f(y)(y)", "x = f", "x = x(1)", "x is y", "x = (y < 1)", "x = \0", "x = lambda",
+    "x = Sum(y)", "x = Sum(y, ())", "x = Sum(y, (j, 1))", "x = Sum(y, (1, 2, 3))", "x = Sum(y, x)",
+    "x = Sum(f(1), (f, 1, 2))", "x = Integral(y, y)", "x = Integral(y, (y, oo, 0))", "x = diff(y)",
+    "x = diff(y, 2)", "x = diff(y, f(y))", "x = diff(y, w)", "x = limit(y, y)",
+    "x = limit(y, 1, 1)",
+    "x = limit(y, y, 0, y)", "x = at(y)", "x = at(y, 1)", "x = at(y, 1 = y)", "x = at(y, v[1] = 0)",
+    "x = at(y, f = 1)", "x = at(y, f(1) = 1)", "x = partial(f)", "x = partial(f, 3)(y)",
+    "x = partial(x, 1)(y)", "x = variation(y, y)", "x = variation(y, w(y))", "x = O(y) + 1",
+    "x = O(v)", "x = O(w)", "x = finite(y)", "x = softmax(y)", "x = inv(v)", "x = det(A)",
+    "x = eye(y)", "x = dot(A, v)", "x = max(y)", "x = norm'(v)", "v = A", "x = oo", "oo = oo",
+    "x = [1, [2]]", "x = (y if v > 0 else 1)", "x = (y if y else 1)", "x = w", "x = y[1]",
+    None, 3, (), (3, "why"),
+]  # fmt: skip
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("lines", "options"), HUGE)
+def test_huge_input_is_judged_or_refused_within_the_allowance(lines, options):
+    try:
+        verdict = SCOPE.audit(*lines, **options)[-1]
+    except DerivationError as error:
+        assert re.search("at most|limit|from 1 to", str(error))
+    else:
+        assert verdict.status in ("proved", "refuted") or verdict.message
+
+
+@pytest.mark.parametrize("line", MALFORMED, ids=repr)
+def test_a_malformed_line_is_refused(line):
+    with pytest.raises(DerivationError):
+        SCOPE.audit(line)
+
+
+@pytest.mark.parametrize("side", ["1/0", "0**-1", "log(0)", "log(-1)", "sqrt(-1)", "logit(1)"])
+def test_a_line_with_no_value_names_what_it_needs(side):
+    for line in (f"{side} = {side}", f"max({side}, x) >= x", f"exp({side} * x) > 0"):
+        assert SCOPE.audit(line)[-1].needs
+
+
+def test_a_step_that_runs_out_of_effort_leaves_some_for_the_next(monkeypatch):
+    monkeypatch.setattr(effort, "FOR_A_SEARCH", 500)
+    _, hard, _, easy = SCOPE.audit("(x + y)**40 = (x + y)**39 * x + (x + y)**39 * y", "x <= abs(x)")
+    assert (hard.status, easy.status) == ("undecided", "proved")
+    assert "limit on the checker's effort" in hard.message
+
+
+def test_sympy_is_interrupted_and_the_tracer_put_back(monkeypatch):
+    monkeypatch.setattr(effort, "SYMPY_CALLS", 100)
+    tracer = sys.gettrace()
+    assert effort.ask_sympy(lambda: sum(abs(n) for n in itertools.count())) is None
+    assert sys.gettrace() is tracer
+
+
+def test_check_says_that_a_relation_is_not_a_side():
+    with pytest.raises(ValueError, match="two expressions"):
+        check(sp.Symbol("x") > 0, 1)
+
+
+def test_what_could_not_be_shown_is_not_said_to_be_missing():
+    cauchy = SCOPE.audit("Integral(1/(pi*(1 + x**2)), (x, -oo, oo)) = 1")[-1]
+    assert (cauchy.status, cauchy.needs) == ("undecided", "")
+    assert "to converge, which the checker could not show" in cauchy.message
+    assert SCOPE.audit("x / x = 1")[-1].needs == "`x != 0`"

@@ -20,10 +20,10 @@ from .errors import DerivationError, Exhausted, Undecided
 
 Result = TypeVar("Result")
 
-FOR_A_CALL = 150_000  # all the lines of one `derive`, `audit` or `check`
-FOR_A_SEARCH = 80_000  # one step, or one side condition
-SYMPY_CALLS = 600_000  # Python calls inside one of SymPy's algorithms, which count nothing
-CALLS_PER_UNIT = 100
+FOR_A_CALL = 120_000  # all the lines of one `derive`, `audit` or `check`
+FOR_A_SEARCH = 60_000  # one step, or one side condition
+SYMPY_CALLS = 400_000  # Python calls inside one of SymPy's algorithms, which count nothing
+CALLS_PER_UNIT = 20
 # What SymPy raises when it meets a term that it cannot handle.
 SYMPY_FAILURES = (ArithmeticError, NotImplementedError, TypeError, PoleError, BasePolynomialError)
 

@@ -243,4 +243,4 @@ def _line(written: Written) -> Record:
             raise DerivationError(f"`{text}` cannot be both {line['mode']} and {support.value}")
     if line.get("mode") == "argued" and not line.get("reason"):
         raise DerivationError(f"`{text}` is argued, so it needs its argument as the reason")
-    return compact(line)
+    return {"text": text, **compact(line)}

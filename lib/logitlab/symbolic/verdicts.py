@@ -14,7 +14,7 @@ from .prover.steps import Attempt, Obligation
 from .prover.walk import Walk
 from .records.labels import LEVELS
 
-COST_OF_EVALUATING = 0.01  # one unit of the second checker's work, in the prover's units
+COST_OF_EVALUATING = 0.04  # one unit of the second checker's work, in the prover's units
 Result = TypeVar("Result")
 UNPROVED = {"numerically": "checked numerically", "argued": "argued"}  # by a line's mode
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import sympy as sp
 from sympy import Expr
 
+from .. import effort
 from ..errors import DerivationError
 from .building import measure, product, substitute, total
 from .calculus import derivative, regularity, variation
@@ -31,6 +32,8 @@ from .terms import (
     values_of,
     variable,
 )
+
+COST_OF_A_LIMIT = 20
 
 
 def binder(
@@ -145,6 +148,7 @@ def limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
         with meaning.collecting() as inner:
             path = {name_in(letter): Tensor(approach(point, sign, w))}
             value = meaning.value(body, meaning.bind(env, path))
+        effort.spend(COST_OF_A_LIMIT + len(inner))
         for c in inner:
             moving = w in symbols(c.fact.term) and c.far is None
             meaning.conditions.append(replace(c, far=w) if moving else c)

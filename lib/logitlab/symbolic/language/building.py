@@ -12,7 +12,7 @@ from sympy import Expr
 
 from .. import effort
 from ..errors import DerivationError
-from .subterms import holds_any, parts
+from .subterms import holds_any, parts, parts_of
 from .terms import ZERO, Binder, Product, Total, Variable, symbols, values_of, variable
 
 HIGHEST_POWER = 1_000
@@ -42,6 +42,7 @@ def power_of(base: Expr, exponent: Expr) -> Expr:
 
 
 def exponential_of(exponent: Expr) -> Expr:
+    effort.spend(len(parts_of(exponent)) / 4)  # SymPy asks many questions of a new exponent
     for term in sp.Add.make_args(exponent):
         if term.is_number and term.is_finite and abs(term.evalf()) > LARGEST_EXPONENT:
             raise DerivationError(f"an exponent of e may be at most {LARGEST_EXPONENT:,} in size")
@@ -75,7 +76,7 @@ def substitute(term: Expr, mapping: Mapping[Expr, Expr]) -> Expr:
         return term
     if term.is_Symbol:
         return mapping[term]
-    effort.spend(1)
+    effort.spend(1 / 2)
     if isinstance(term, Binder) and any(holds_any(value, Binder) for value in mapping.values()):
         old, body = term.opened()
         new = [copy_of(v, mapping) for v in old]

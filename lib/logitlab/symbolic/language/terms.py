@@ -39,6 +39,7 @@ def variable(
     closed: bool = False,
     label: str = "",
 ) -> Variable:
+    effort.spend(2)
     new = Variable("v", integer=True) if whole else Variable("v", real=True)
     new.low, new.high, new.closed, new.label = low, high, closed or whole, label
     return new
@@ -111,6 +112,7 @@ class Binder(Term):
         parts = [body, *(end for v in variables for end in (v.low, v.high))]
         top = max((height(s) for part in parts for s in symbols(part)), default=0)
         names = {v: sp.Symbol(f"_{top + n}", real=True) for n, v in enumerate(variables, 1)}
+        effort.spend(len(symbols(body)) + top)
         return cls(body.xreplace(names), *(sp.Tuple(names[v], v.low, v.high) for v in variables))
 
     def opened(self) -> tuple[list[Variable], Expr]:

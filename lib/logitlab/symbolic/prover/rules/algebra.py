@@ -16,6 +16,7 @@ Powers = dict[Expr, Expr]
 MOST_TERMS = 20_000  # in one product, multiplied out
 MOST_TERMS_TO_FACTOR, MOST_BASES_TO_FACTOR, HIGHEST_DEGREE_TO_FACTOR = 40, 10, 24
 ROUNDS_OF_CLEARING = 4  # since a denominator may hold denominators
+COST_OF_A_RING = 50
 MOST_DIVISIONS = 24  # of one monomial
 
 
@@ -113,8 +114,10 @@ def is_zero(polynomial: Expr) -> bool:
     return polynomial is ZERO or polynomial.is_Add and cleared(polynomial)[0] is ZERO
 
 
+@effort.remembered
 def primitive(polynomial: Expr) -> tuple[Expr, Expr]:
     """A rational number, and the multiple of the polynomial that stands for all its multiples."""
+    effort.spend(2 * len(polynomial.args))
     split = [term.as_coeff_Mul() for term in terms_of(polynomial)]
     content = reduce(lambda a, b: a.gcd(b), (abs(c) for c, _ in split))
     if max(split, key=lambda pair: (pair[1] is not ONE, order(pair[1])))[0] < 0:
@@ -160,6 +163,7 @@ def _irreducibles(polynomial: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
     large = len(split) > MOST_TERMS_TO_FACTOR or len(bases) > MOST_BASES_TO_FACTOR
     if linear or negative or steep or large:
         return ONE, [(polynomial, 1)]
+    effort.spend(COST_OF_A_RING)
     ring = sp.ring([f"g{n}" for n in range(len(bases))], sp.QQ)[0]
     exponents = [tuple(int(found.get(b, 0) / unit[b]) for b in bases) for _, found in split]
     factored = effort.ask_sympy(ring({e: c for e, (c, _) in zip(exponents, split)}).factor_list)

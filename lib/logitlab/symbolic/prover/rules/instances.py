@@ -86,13 +86,13 @@ def instances_at(known: Knowledge, monomial: Expr, deep: bool, equations: bool) 
 def multiples(known: Knowledge, fact: Fact, monomial: Expr, deep: bool) -> Iterator[Fact]:
     """Instances of the fact; if deep, also their multiples, sums and integrals."""
     pieces = [term.as_coeff_Mul()[1] for term in terms_of(fact.term)]
+    effort.spend(len(pieces) / 10)
     if not fact.over and monomial in pieces:
         yield fact
     deep = deep and fact.relation != "!=" and (len(pieces) > 1 or fact.relation == "=")
     if not (deep or fact.over):
         return
     bound, body = _flatten(monomial, "goal") if deep else ({}, monomial)
-    effort.spend(len(pieces) / 8)
     for piece in pieces:
         if piece is ONE or piece.is_number or not set(fact.over) <= symbols(piece):
             continue
@@ -100,6 +100,7 @@ def multiples(known: Knowledge, fact: Fact, monomial: Expr, deep: bool) -> Itera
             continue
         own, pattern = _flatten(piece, "fact") if deep else ({}, piece)
         for mapping in _mappings(fact.over, own, pattern, bound, body):
+            effort.spend(1)
             used = {mapping[letter] for letter in own}
             chosen = {letter: mapping[letter] for letter in fact.over}
             if len(used) < len(own) or any(

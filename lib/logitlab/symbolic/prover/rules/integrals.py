@@ -77,12 +77,19 @@ def _integrate(known: Knowledge, kind: type[Expr], x: Variable, body: Expr) -> E
             done.append(ZERO if kind is Unsettled else known.normal(constant * value))
         elif not (kind is Unsettled and _continuous(known, x, monomial_of(inside))):
             left.append((constant, monomial_of(inside)))
-    explicit = [pair for pair in left if not any(x in symbols(t) for t in parts(pair[1], Term))]
+    explicit = [pair for pair in left if _may_have_closed_form(known, x, pair[1])]
     if explicit and (value := _by_antiderivative(known, x, explicit)) is not None:
         done.append(ZERO if kind is Unsettled else value)
         left = [pair for pair in left if pair not in explicit]
     done += [multiply([c, known.rewrite(kind.over([x], inside))]) for c, inside in left]
     return proper(sp.Add(*done))
+
+
+def _may_have_closed_form(known: Knowledge, x: Variable, monomial: Expr) -> bool:
+    """SymPy is not asked about an unspecified function, or a bell that is not seen to decay."""
+    shape = _bell(monomial, x)
+    is_explicit = not any(x in symbols(part) for part in parts(monomial, Term))
+    return is_explicit and (shape is None or _decays(known, x, *shape[1:]))
 
 
 def _continuous(known: Knowledge, x: Variable, body: Expr) -> bool:

@@ -1,9 +1,15 @@
 """The sign of a polynomial in one unknown, wherever the facts about that unknown allow it to be."""
 
+import math
+from collections.abc import Set
+from functools import partial
+from itertools import pairwise
+
 import sympy as sp
 from sympy import Expr
 
 from ... import effort
+from ...errors import Undecided
 from ...language.facts import ALLOWED, ANY, Fact, Signs, range_facts
 from ...language.terms import ZERO, Variable
 from .algebra import powers, terms_of
@@ -16,6 +22,7 @@ COST_OF_A_SIGN = 5
 FIRST_WIDTH = sp.Rational(1, 16)  # of the intervals that hold the roots
 
 
+@effort.remembered
 def _in(term: Expr, unknown: Expr) -> Expr | None:
     """The term as a polynomial in X with numbers for coefficients, if it is one."""
     found = ZERO
@@ -28,6 +35,7 @@ def _in(term: Expr, unknown: Expr) -> Expr | None:
     return found
 
 
+@effort.remembered
 def _rational_multiple(polynomial: Expr) -> sp.Poly | None:
     """A polynomial with rational coefficients that has every root of this one."""
     roots = {p for p in polynomial.atoms(sp.Pow) if p.base.is_Rational and p.exp == sp.S.Half}
@@ -38,7 +46,9 @@ def _rational_multiple(polynomial: Expr) -> sp.Poly | None:
     return None
 
 
+@effort.remembered
 def _sign_at(polynomial: Expr, point: Expr) -> Signs:
+    effort.spend(COST_OF_A_SIGN)
     value = sp.expand(polynomial.xreplace({X: point}))
     low, high = (value, value) if value.is_Rational else bounds(value)
     return frozenset({int(sp.sign(low))}) if low * high > 0 or value == 0 else ANY
@@ -64,14 +74,14 @@ def signs(known: Knowledge, term: Expr) -> Signs:
     for fact in facts:
         if (polynomial := _as_limit(fact, unknown)) is not None:
             limits.append((polynomial, ALLOWED[fact.relation]))
-    every = multiple
-    for polynomial, _ in limits:
-        every *= sp.Poly(polynomial, X, domain=sp.QQ)
-    if (cells := effort.ask_sympy(lambda: _cells(every.sqf_part()))) is None:
+    try:
+        every = [multiple.as_expr(), *(polynomial for polynomial, _ in limits)]
+        cells = _cells({factor for polynomial in every for factor in _factors(polynomial)})
+    except Undecided:
         return ANY
-    effort.spend(len(cells) * len(limits) * COST_OF_A_SIGN)
     found: set[int] = set()
     for low, high in cells:
+        effort.spend(1)
         if all(not _sign_on(p, low, high).isdisjoint(allowed) for p, allowed in limits):
             found |= _sign_on(goal, low, high)
     return frozenset(found)
@@ -85,17 +95,27 @@ def _as_limit(fact: Fact, unknown: Expr) -> Expr | None:
     return polynomial if rational else None
 
 
-def _cells(polynomial: sp.Poly) -> list[tuple[Expr, Expr]]:
+@effort.remembered
+def _factors(polynomial: Expr) -> list[sp.Poly]:
+    found = effort.ask_sympy(sp.Poly(polynomial, X, domain=sp.QQ).factor_list)
+    if found is None:
+        raise Undecided("a polynomial is too large to factorise")
+    return [factor.monic() for factor, _ in found[1]]
+
+
+def _cells(factors: Set[sp.Poly]) -> list[tuple[Expr, Expr]]:
     """Each real root, exactly or between two numbers, and a point in each gap between roots."""
+    exact = [(-f.TC(), -f.TC()) for f in factors if f.degree() == 1]
+    rest = math.prod((f for f in factors if f.degree() > 1), start=sp.Poly(1, X, domain=sp.QQ))
     width = FIRST_WIDTH
     while True:
-        exact = list(polynomial.ground_roots())
-        rest = polynomial.quo(sp.Poly(sp.Mul(*(X - root for root in exact)), X, domain=sp.QQ))
-        roots = sorted([(r, r) for r in exact] + [ends for ends, _ in rest.intervals(eps=width)])
-        if all(a[1] < b[0] for a, b in zip(roots, roots[1:])):
+        if (apart := effort.ask_sympy(partial(rest.intervals, eps=width))) is None:
+            raise Undecided("the roots of a polynomial could not be told apart")
+        roots = sorted(exact + [ends for ends, _ in apart])
+        if all(a[1] < b[0] for a, b in pairwise(roots)):
             break
         width **= 2
-    gaps = [(a[1] + b[0]) / 2 for a, b in zip(roots, roots[1:])]
+    gaps = [(a[1] + b[0]) / 2 for a, b in pairwise(roots)]
     return roots + [(point, point) for point in (roots[0][0] - 1, *gaps, roots[-1][1] + 1)]
 
 
