@@ -24,7 +24,7 @@ from logitlab.symbolic.second.reading import comparisons, head, without_remainde
 
 COUNTS = Path(symbolic.__file__).parent / "sympy-confirmed.json"
 SIZE = 2
-MOST_OPERATIONS = 120  # in what is handed to simplify, whose time has no other bound
+MOST_OPERATIONS = 120  # in what is simplified, and in an inequality that is solved
 MOST_CASES = 27
 RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
 
@@ -194,6 +194,8 @@ def follows(gap, hypotheses):
         relation, premise = hypotheses.pop(0)
         if RELATIONS[relation](premise, 0) is sp.false:
             return True
+        if relation != "=" and sp.count_ops(premise) > MOST_OPERATIONS:
+            continue
         if relation != "!=" and (found := solution(tidied(worked_out(premise)), relation)):
             gap, equations = gap.subs(found), [e.subs(found) for e in equations]
             hypotheses = [(r, h.subs(found)) for r, h in hypotheses]

@@ -11,6 +11,7 @@ STATED = json.loads(COUNTS.read_text(encoding="utf-8"))
 REFRESH = "run `python tests/symbolic/stock_sympy.py`"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chapter", index.chapters())
 def test_sympy_redoes_what_the_page_says(chapter):
     records = index.chapters()[chapter]
