@@ -27,10 +27,12 @@ SAME_LOSS = 1e-8
 Row = list[str]
 
 
-def synthetic(N: int, D: int, K: int) -> tuple[Array, Array]:
-    """Overlapping classes, drawn from a softmax model."""
+def synthetic(N: int, D: int, K: int, correlation: float = 0.0) -> tuple[Array, Array]:
+    """Overlapping classes, drawn from a softmax model, on equally correlated columns."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(N, D))
+    if correlation:
+        X = np.sqrt(1 - correlation) * X + np.sqrt(correlation) * rng.normal(size=(N, 1))
     return X, (X @ rng.normal(0, 2 / np.sqrt(D), (D, K)) + rng.gumbel(size=(N, K))).argmax(axis=1)
 
 
@@ -54,9 +56,7 @@ def statsmodels(X: Array, t: Array, l2: float, tol: float) -> tuple[Array, Array
     return parameters[1:].T, parameters[0]
 
 
-def against_peers(
-    work: str, X: Array, t: Array, l2: float, solvers: list[str], rival: str | None, aim: str
-) -> list[Row]:
+def against_peers(work: str, X: Array, t: Array, l2: float, solvers: list[str], aim: str) -> Row:
     """Each peer runs at the loosest power of ten, as tolerance, that reaches our loss."""
     ours = logistic.fit(X, t, l2)
     floor = objective(X, t, l2, ours.weights, ours.bias)
@@ -77,8 +77,7 @@ def against_peers(
     times = interleaved(calls)
     us = times.pop("ours")
     fastest = min(times, key=times.__getitem__)
-    rows = [row(work, f"fastest: {fastest}", us, times[fastest], "" if rival else aim)]
-    return [row(work, rival, us, times[rival], aim), *rows] if rival else rows
+    return row(work, f"fastest: {fastest}", us, times[fastest], aim)
 
 
 def network_epochs(X: Array, t: Array, epochs: int) -> Row:
@@ -90,7 +89,7 @@ def network_epochs(X: Array, t: Array, epochs: int) -> Row:
     ours = partial(mlp.fit, X, t, 100, epochs=epochs, rate=0.1, batch_size=32, standardise=False)
     times = interleaved({"ours": ours, "peer": partial(peer.fit, X, t)})
     work = f"MLP on digits, {epochs} epoch{'s' * (epochs > 1)}"
-    return row(work, "MLPClassifier", times["ours"], times["peer"], "≤ 0.5")
+    return row(work, "MLPClassifier", times["ours"], times["peer"], "≤ 0.45")
 
 
 def ten_times_the_rows() -> list[Row]:
@@ -132,12 +131,14 @@ def main() -> None:
     warnings.simplefilter("ignore")  # the peers warn at the loose tolerances tried first
     digits = datasets.digits()
     pixels, digit = digits.X / digits.X.max(), np.asarray(digits.t, dtype=int)
-    solvers, newton = ["lbfgs", "newton-cg", "newton-cholesky"], "scikit-learn newton-cholesky"
+    solvers = ["lbfgs", "newton-cg", "newton-cholesky"]
     small, tall = synthetic(333, 4, 3), synthetic(100_000, 50, 2)
+    correlated = synthetic(100_000, 50, 2, correlation=0.9)
     rows = [
-        *against_peers("333 × 4, 3 classes", *small, 0, [*solvers, "sag", "saga"], None, "≤ 0.5"),
-        *against_peers("digits with L2", pixels, digit, 1 / len(digit), solvers, newton, "≤ 1.2"),
-        *against_peers("100,000 × 50, 2 classes", *tall, 0, solvers, newton, "≤ 1.2"),
+        against_peers("333 × 4, 3 classes", *small, 0, [*solvers, "sag", "saga"], "≤ 0.5"),
+        against_peers("digits with L2", pixels, digit, 1 / len(digit), solvers, "≤ 0.7"),
+        against_peers("100,000 × 50, independent columns", *tall, 0, solvers, "≤ 1.2"),
+        against_peers("100,000 × 50, correlated at 0.9", *correlated, 0, solvers, "≤ 1.2"),
         network_epochs(pixels, digit, 1),
         network_epochs(pixels, digit, 10),
         *ten_times_the_rows(),

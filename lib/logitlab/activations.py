@@ -46,11 +46,12 @@ def softmax(z: ArrayLike) -> Array:
 def log_softmax(z: ArrayLike) -> Array:
     """log pₖ = zₖ − lse(z) along the last axis, accurate however near pₖ is to 0 or 1."""
     z = scores.logits(z)
-    z = z - z.max(axis=-1, keepdims=True)
+    largest = z.argmax(axis=-1, keepdims=True)
+    z = z - np.take_along_axis(z, largest, axis=-1)
     # The largest term is exactly 1. Left out of the sum, it cannot swamp the others.
-    largest = np.arange(z.shape[-1]) == z.argmax(axis=-1, keepdims=True)
-    others = np.where(largest, 0, np.exp(z)).sum(axis=-1, keepdims=True)
-    return z - np.log1p(others)
+    terms = np.exp(z)
+    np.put_along_axis(terms, largest, 0, axis=-1)
+    return z - np.log1p(terms @ np.ones((z.shape[-1], 1)))
 
 
 def logsumexp(z: ArrayLike) -> Array:
@@ -91,5 +92,5 @@ ACTIVATIONS = {
     "none": Activation(identity, np.ones_like),
     "sigmoid": Activation(sigmoid, lambda h: h * (1 - h)),
     "tanh": Activation(tanh, lambda h: 1 - h**2),
-    "relu": Activation(relu, lambda h: (h > 0).astype(float)),
+    "relu": Activation(relu, np.sign),
 }

@@ -45,9 +45,8 @@ class Network:
     def __call__(self, x: ArrayLike) -> Array:
         x = inputs.floats(x, "x")
         blocks = np.array_split(x.ravel(), 1 + x.size * self.units // 100_000)  # to spare memory
-        return np.concatenate([self.terms(part).sum(axis=1) for part in blocks]).reshape(x.shape)[
-            ()
-        ]
+        sums = np.concatenate([self.terms(part).sum(axis=1) for part in blocks])
+        return sums.reshape(x.shape)[()]
 
     def __repr__(self) -> str:
         bound = f", within {self.bound:.3g} of f ({self.status})" if self.bound < np.inf else ""

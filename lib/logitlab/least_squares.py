@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from logitlab._checks import inputs
 from logitlab._checks.inputs import Array, Names
-from logitlab._solver import span
-from logitlab._solver.scaling import Scaling, standardise
+from logitlab._solver.design import design
+from logitlab._solver.scaling import Scaling
 
 NOT_UNIQUE = "The weights are not unique: the columns of X are constant or dependent."
 
@@ -28,6 +28,19 @@ class Fit:
     notes: tuple[str, ...]
     _standard: tuple[Scaling, Array, float] = field(repr=False)
     _names: Names = field(repr=False)
+    _errors: Array | None = field(repr=False)
+
+    @property
+    def standard_errors(self) -> Array:
+        """The bias's, then each weight's: the roots of the diagonal of (Σᵢ xᵢxᵢᵀ/sᵢ²)⁻¹.
+
+        If no variances were given, s² is estimated as ``sse`` / (N − D − 1). A ValueError refuses
+        them if θ is not unique, or if no residual is left to estimate s² from.
+        """
+        if self._errors is None:
+            why = NOT_UNIQUE if self.notes else "There are only as many rows as parameters."
+            raise ValueError(f"There are no standard errors. {why}")
+        return self._errors
 
     def predict(self, X: ArrayLike) -> Array:
         """θ·x + b for each row of X."""
@@ -46,22 +59,31 @@ def solve(X: Array, y: Array) -> Array:
     return np.linalg.solve(R, Q.T @ y)
 
 
-def fit(X: ArrayLike, y: ArrayLike, variances: ArrayLike = 1.0) -> Fit:
+def fit(X: ArrayLike, y: ArrayLike, variances: ArrayLike | None = None) -> Fit:
     """Minimise χ² = Σᵢ (yᵢ − θ·xᵢ − b)²/sᵢ², for X (N × D) and N numbers y.
 
     The known ``variances`` sᵢ² are one number or N. If columns are constant or dependent, many θ
     fit equally well; the one returned is the shortest once the columns are standardised.
     """
     names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
-    y, s = inputs.vector(y, "y", rows=len(X)), span.deviations(variances, len(X))
-    Z, scaling = standardise(X)
-    V = span.directions(Z, scaling, precision)
+    y, (N, D) = inputs.vector(y, "y", rows=len(X)), X.shape
+    s = inputs.deviations(1.0 if variances is None else variances, N)
+    columns = design(X, 0.0, precision, widest=D + 1)
+    columns.refuse_blur(names)
+
     rows = np.argsort(s, kind="stable")  # QR is most accurate with the surest rows first
-    design, level = np.c_[np.ones(len(X)), Z @ V], y[rows[0]]
-    theta = solve((design / s[:, None])[rows], ((y - level) / s)[rows])
-    w, c = V @ theta[1:], theta[0] + level
-    weights, bias = scaling.restore(w, c)
-    r = (y - level) - design @ theta
-    notes = (NOT_UNIQUE,) if V.shape[1] < X.shape[1] else ()
+    level = y[rows[0]]  # taken out, so that a large offset in y costs no digits
+    A = (columns.A / s[:, None])[rows]
+    theta = solve(A, ((y - level) / s)[rows])
+    r = (y - level) - columns.A @ theta
     sse, chi_squared = float(r @ r), float(np.sum((r / s) ** 2))
-    return Fit(weights, float(bias), r, sse, chi_squared, notes, (scaling, w, c), names)
+
+    standard = columns.unpack(theta[None])[0]
+    w, c = standard[1:], standard[0] + level
+    weights, bias = columns.scaling.restore(w, c)
+    notes, errors = (NOT_UNIQUE,) if len(columns.dependent) else (), None
+    if not notes and (variances is not None or N > D + 1):
+        spread = np.sqrt(sse / (N - D - 1)) if variances is None else 1.0
+        errors = spread * columns.standard_errors(np.linalg.inv(np.linalg.qr(A, mode="r")))
+    scaled = columns.scaling, w, c
+    return Fit(weights, float(bias), r, sse, chi_squared, notes, scaled, names, errors)

@@ -11,19 +11,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab import losses, optimize
-from logitlab._checks import inputs, scores
+from logitlab._checks import inputs, runs, scores
 from logitlab._checks.inputs import Array
 from logitlab._checks.runs import ConvergenceError, Data, Run
 from logitlab._solver import notes
 from logitlab._solver.descent import solve
+from logitlab._solver.design import design
 from logitlab._solver.scaling import Scaling, standardise
 from logitlab._solver.separation import SeparationError
 from logitlab.activations import sigmoid, softmax
 
 __all__ = [
-    "fit", "fit_sgd", "Model", "loss", "gradient", "hessian", "softmax_loss", "softmax_gradient",
-    "softmax_hessian", "with_ones", "SeparationError", "ConvergenceError",
+    "fit", "fit_sgd", "Model", "loss", "gradient", "hessian", "newton", "softmax_loss",
+    "softmax_gradient", "softmax_hessian", "with_ones", "SeparationError", "ConvergenceError",
 ]  # fmt: skip
+
+NEWTON_STEPS = 30  # many more, and a runaway weight would round its own gradient to 0
+SETTLED = 1e-6  # a step this short, in logits, leaves an error of about its square
+ROUNDING = 1e-12  # a rise in the loss that may be no more than rounding error
 
 
 def with_ones(X: ArrayLike) -> Array:
@@ -60,6 +65,22 @@ def hessian(theta: ArrayLike, X: ArrayLike, *, l2: float = 0.0) -> Array:
     z = X @ theta
     variance = sigmoid(z) * sigmoid(-z)  # p(1 − p), even where p rounds to 1
     return (X.T * variance) @ X / len(X) + l2 * np.eye(len(theta))
+
+
+def newton(X: ArrayLike, t: ArrayLike, l2: float = 0.0) -> Array:
+    """The θ with the least ``loss``, by Newton's method on the numbers as they are."""
+    X = inputs.matrix(X)
+    theta = np.zeros(X.shape[1])
+    for _ in range(NEWTON_STEPS):
+        g, H = gradient(theta, X, t, l2), hessian(theta, X, l2=l2)
+        runs.refuse_flat(H)
+        step = -np.linalg.solve(H, g)
+        if np.abs(X @ step).max() < SETTLED:  # no logit would move
+            return theta + step
+        while loss(theta + step, X, t, l2) > loss(theta, X, t, l2) + ROUNDING:
+            step /= 2  # the quadratic model was trusted too far
+        theta = theta + step
+    raise ConvergenceError("The weights did not settle. Are the classes separable?")
 
 
 def softmax_loss(W: ArrayLike, X: ArrayLike, t: ArrayLike, l2: float = 0.0) -> float:
@@ -111,6 +132,18 @@ class Model:
     _scaling: Scaling
     _standard: Array
     _names: inputs.Names
+    _errors: Array | None
+
+    @property
+    def standard_errors(self) -> Array:
+        """The bias's, then each weight's: the roots of the diagonal of (N·∇²L)⁻¹.
+
+        They hold for many independent rows and a model that is right. A ValueError refuses them
+        unless this is a two-class ``fit``, with no penalty and with unique weights.
+        """
+        if self._errors is None:
+            raise ValueError(notes.why_no_errors(len(self.classes), self.run, self.notes))
+        return self._errors
 
     def logits(self, X: ArrayLike) -> Array:
         """N × K. With two classes the first logit is 0."""
@@ -134,17 +167,20 @@ class Model:
 def fit(X: ArrayLike, t: ArrayLike, l2: float = 0.0, *, method: str = "auto") -> Model:
     """Minimise the mean loss plus ``l2``·‖weights‖²/2, for any labels and any units.
 
-    The ``method`` is "newton" (damped) up to 2,000 parameters and "lbfgs" beyond. Raises
-    SeparationError if no finite weights are best, and ConvergenceError if they were not found.
+    It ends where ``newton`` would. It adds a bias, works in units that suit the data, and takes
+    large problems by L-BFGS, unless ``method`` is "newton" or "lbfgs". It raises SeparationError
+    if no finite weights are best, and ConvergenceError if they were not found.
     """
     names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
     classes, t = inputs.labels(t, rows=len(X))
     l2 = inputs.positive(l2, "l2", or_zero=True)
     inputs.choice(method, ("auto", "newton", "lbfgs"), "method")
-    columns, best = solve(X, t, l2, method, names, precision)
+    # A penalty gives rounding errors no weight, so then the numbers are taken as exact.
+    columns = design(X, l2, inputs.EPSILON if l2 else precision)
+    best, errors = solve(X, t, columns, method, names)
     remarks = () if l2 else notes.on_dependence(columns.dependent, names)
     W = columns.unpack(best.V)
-    return _model(classes, W, columns.scaling, float(best.losses.mean()), remarks, None, names)
+    return _model(classes, W, columns.scaling, best.loss, remarks, None, names, errors)
 
 
 def fit_sgd(
@@ -184,6 +220,7 @@ def _model(
     remarks: tuple[str, ...],
     run: Run | None,
     names: inputs.Names,
+    errors: Array | None = None,
 ) -> Model:
     """The model whose classes after the first have the standard bias and weights W."""
     W = np.vstack([np.zeros(W.shape[1]), W])
@@ -192,4 +229,4 @@ def _model(
     weights, bias = scaling.restore(W[:, 1:], W[:, 0])
     if len(classes) == 2:
         weights, bias = weights[1], bias[1].item()
-    return Model(classes, weights, bias, mean_loss, remarks, run, scaling, W, names)
+    return Model(classes, weights, bias, mean_loss, remarks, run, scaling, W, names, errors)

@@ -47,7 +47,7 @@ def cross_entropy(z: ArrayLike, t: ArrayLike) -> float:
     z is N × K, or K for one example. t is one-hot in that shape, or the class numbers from 0.
     """
     z, t = scores.categorical(z, t)
-    return float(_times(t, -log_softmax(z)).sum(axis=-1).mean())
+    return float(_times(t, -log_softmax(z)).sum() / len(np.atleast_2d(z)))
 
 
 def cross_entropy_gradient(z: ArrayLike, t: ArrayLike) -> Array:

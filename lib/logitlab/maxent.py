@@ -19,6 +19,10 @@ from logitlab._solver import balance, moments
 from logitlab.activations import log_softmax, logsumexp
 
 MAX_STEPS = 1000
+ROUNDING = 1e-13  # in log Z
+MET = 1e-12  # what is left of a constraint, as a share of its terms
+SETTLED = 1e-6  # a relative change in P this small leaves an error of about its square
+NEGLIGIBLE, FLOOR = 1e-60, 1e-100  # probabilities: one that may go on falling, and the least
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,11 +84,12 @@ def fit(features: ArrayLike, targets: ArrayLike, widths: ArrayLike = 1.0) -> Dis
     make the outcomes the cells of a grid and give their ``widths``. Constraints that no
     distribution meets raise a ValueError.
     """
-    problem = moments.constraints(features, targets)
-    widths = distributions.widths(widths, len(problem.possible))
+    features = inputs.matrix(features, "features")
+    widths = distributions.widths(widths, len(features))
+    problem = moments.constraints(features, targets, widths)
     p = np.zeros(len(widths))
     p[problem.possible], lam = solve_dual(problem.G[problem.possible], widths[problem.possible])
-    moments.confirm(p, features, targets)
+    problem.confirm(p)
     return Distribution(p, problem.multipliers(lam), entropy(p, widths), p / widths, problem.notes)
 
 
@@ -102,10 +107,10 @@ def solve_dual(G: Array, widths: Array) -> tuple[Array, Array]:
         # all as E g → 0.
         step = -moments.solve(G, p, gradient)
         # Halve the step until the change in log Z, on the left, is a real fall.
-        while logsumexp(log_p + G @ step) > gradient @ step / 4 + 1e-13:
+        while logsumexp(log_p + G @ step) > gradient @ step / 4 + ROUNDING:
             step /= 2
         lam, log_p = lam + step, log_softmax(log_p + G @ step)
-        if np.all(abs(gradient) <= 1e-12 * (p @ abs(G))):
+        if np.all(abs(gradient) <= MET * (p @ abs(G))):
             return np.exp(log_p), lam
     raise ConvergenceError(moments.NOT_CONVERGED)
 
@@ -119,10 +124,11 @@ def fit_conditional(X: ArrayLike, t: ArrayLike) -> Conditional:
     probabilities themselves: no softmax is assumed, and no likelihood is computed. If rounding
     in X would decide the answer, as it can in the cube of a year, a ValueError says so.
     """
-    precision, X = inputs.precision(X), inputs.matrix(X)
+    names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
     classes, t = inputs.labels(t, rows=len(X))
-    problem = balance.equations(X, t, len(classes), precision)
+    problem = balance.equations(X, t, len(classes), precision, names)
     P, beta = solve_primal(problem.G, problem.possible)
+    problem.confirm(P)
     H, separated = float(entropy(P).mean()), not problem.possible.all()
     return Conditional(P, problem.multipliers(beta), H, classes, separated, problem.notes)
 
@@ -145,9 +151,9 @@ def solve_primal(G: Array, possible: NDArray[np.bool_]) -> tuple[Array, Array]:
         imbalance = np.einsum("iy,iym->m", P * (1 + u), G)
         change = -moments.solve(centred, P, imbalance)
         beta, u = beta + change, u + centred @ change
-        settled = (abs(u) < 1e-6) | ((u < 0) & (P < 1e-60)) | ~possible
+        settled = (abs(u) < SETTLED) | ((u < 0) & (P < NEGLIGIBLE)) | ~possible
         # Never step to 0 or below.
-        P = possible * np.maximum(P * np.maximum(1 + u, 0.01), 1e-100)
+        P = possible * np.maximum(P * np.maximum(1 + u, 0.01), FLOOR)
         P /= P.sum(axis=1, keepdims=True)
         if settled.all():
             return P, beta

@@ -23,6 +23,8 @@ from logitlab.losses import OUTPUTS
 
 Layers = Sequence[tuple[Array, Array]]
 
+ROWS_AT_A_TIME = 256
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
@@ -110,8 +112,12 @@ def backward(network: Network, values: list[Array], t: Array) -> Layers:
 
 def logits(network: Network, X: ArrayLike) -> Array:
     """z alone, N × K. Taking the rows a few at a time keeps the hidden values small."""
-    X = networks.rows_for(network.layers, X)
-    return np.vstack([forward(network, X[i : i + 128])[-1] for i in range(0, len(X) or 1, 128)])
+    return _logits(network, networks.rows_for(network.layers, X))
+
+
+def _logits(network: Network, X: Array) -> Array:
+    starts = range(0, len(X) or 1, ROWS_AT_A_TIME)
+    return np.concatenate([forward(network, X[i : i + ROWS_AT_A_TIME])[-1] for i in starts])
 
 
 def loss(network: Network, X: ArrayLike, t: ArrayLike) -> float:
@@ -132,6 +138,7 @@ def train(
     """Train on the numbers as they are, by ``optimize.sgd``, which takes the ``options``.
 
     Returns the trained network and the history; ``network.at(run.thetas[n])`` is epoch n.
+    To carry on, pass the trained network and the same ``rng`` (a Generator) and ``rule``.
     Each step also descends the penalty ``l2``·‖W‖²/2, which the recorded losses leave out.
     """
     X, l2 = networks.rows_for(network.layers, X), inputs.positive(l2, "l2", or_zero=True)
@@ -145,7 +152,8 @@ def train(
         return g + ridge * theta if l2 else g
 
     def mean_loss(theta: Array, X: Array, t: Array) -> float:
-        return loss(network.at(theta), X, t)
+        slots[:] = theta
+        return OUTPUTS[network.output].loss(_logits(current, X), t)
 
     run = optimize.sgd(mean_loss, batch_gradient, network.theta, X, t, **options)
     return network.at(run.theta), run
@@ -214,5 +222,7 @@ def fit(
     sizes = [Z.shape[1], *np.atleast_1d(units).tolist(), T.shape[1]]
     held_out = None if held_out is None else coding.held_out(*held_out)
     network = initialise(sizes, hidden, output, rng=rng)
-    options.setdefault("rate", networks.safe_rate(sizes, hidden, output))
+    if options.get("rate") is None:
+        safe = networks.safe_rate(sizes, hidden, output)
+        options["rate"] = optimize.usual_rate(options.get("rule"), safe)
     return Model(*train(network, Z, T, held_out=held_out, rng=rng, **options), coding)

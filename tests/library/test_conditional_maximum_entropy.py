@@ -193,3 +193,16 @@ def test_one_class_and_oversized_problems_are_refused():
         maxent.fit_conditional(x, np.ones(6))
     with pytest.raises(ValueError, match="limit"):
         maxent.fit_conditional(datasets.digits().X, datasets.digits().t)
+
+
+def test_flags_that_differ_in_their_eighth_digit_give_the_right_table_or_a_refusal():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        X, labels = 1.0 * (rng.random((40, 3)) < 0.25), rng.permutation(40) % 4
+        expected = maxent.fit_conditional(X, labels).entropy
+        try:
+            fit = maxent.fit_conditional(X[:, :1] + 2.0**-26 * X, labels)
+        except ValueError as error:
+            assert "Rounding in X hides" in str(error)
+        else:
+            assert fit.entropy == pytest.approx(expected, abs=1e-5)

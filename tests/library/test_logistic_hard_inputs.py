@@ -153,6 +153,11 @@ def test_any_labels_are_fitted_and_given_back(labels):
     assert model.predict([0, 5]).tolist() == model.classes.tolist() == sorted(set(np.ravel(labels)))
 
 
+def test_a_few_ratings_in_half_stars_are_classes():
+    stars = np.tile([1, 1.5, 2, 2.5], 5)
+    assert logistic.fit(np.arange(20) % 3, stars).classes.tolist() == [1, 1.5, 2, 2.5]
+
+
 def test_labels_from_one_make_no_empty_class():
     model = logistic.fit(np.arange(9.0), [1, 1, 2, 1, 3, 2, 3, 2, 3])
     assert_array_equal(model.classes, [1, 2, 3])
@@ -176,6 +181,9 @@ def test_labels_from_one_make_no_empty_class():
     blank_label=(x, ["a", " ", "b"] * 2, "t has a missing.*row 1"),
     mixed_labels=(x, [0, 1, "1"] * 2, "mixes kinds of label.*row 2"),
     measurements=(x, x / 7, "continuous"),
+    proportions=(np.tile(x, 9), np.tile(x / 5, 9), "look.* like proportions"),
+    two_proportions=(x, 0.1 + 0.8 * t, "like proportions"),
+    rounded_measurements=(np.arange(99), np.arange(99) % 20 / 10, "continuous measurement"),
     one_hot=(x, np.eye(2)[t], "one value a row"),
     lengths=(x, t[:5], "6 rows.*5"),
     text=([[1, 2]] * 5 + [[1, "two"]], t, "'two' in row 5, column 1"),

@@ -69,10 +69,11 @@ def test_gradients_and_hessians_agree_with_differences(K, prefix, l2):
     assert_allclose(H(W, X, l2=l2) @ v.ravel(), expected.ravel(), atol=1e-8)
 
 
-def test_the_solver_computes_the_formulas_that_the_book_shows():
-    rng, X, t = drawn(1, K=4)
-    objective = Objective(design(X, 0), t, 4)
-    A, V = objective.A, rng.normal(size=(3, 4))
+@pytest.mark.parametrize("K", [2, 4])
+def test_the_solver_computes_the_formulas_that_the_book_shows(K):
+    rng, X, t = drawn(1, K)
+    objective = Objective(design(X, 0), t, K)
+    A, V = objective.A, rng.normal(size=(K - 1, 4))
     point, W = objective.at(V), np.vstack([np.zeros(4), V])
     H, root = logistic.softmax_hessian(W, A)[4:, 4:], objective.hessian_root(point, np.arange(80))
     assert_allclose(point.value, logistic.softmax_loss(W, A, t))
@@ -80,6 +81,33 @@ def test_the_solver_computes_the_formulas_that_the_book_shows():
     assert_allclose(objective.hessian(point), H)
     assert_allclose(root.T @ root, H)
     assert_allclose(objective.hessian_times(point, V).ravel(), H @ V.ravel())
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_newton_fit_that_the_book_shows_ends_where_fit_does(seed):
+    _, X, t = drawn(seed, K=2)
+    X = (X + seed) * [1, 30, 0.01]
+    model = logistic.fit(X, t)
+    assert_allclose(logistic.newton(logistic.with_ones(X), t), [model.bias, *model.weights], 1e-8)
+
+
+def test_the_newton_fit_that_the_book_shows_halves_its_steps_and_takes_a_penalty():
+    A = logistic.with_ones(np.c_[[-2, -4, -1, 1, 1, -58], [281, 6, -1, -12, -2, 0]])
+    t = [0, 0, 1, 1, 0, 0]
+    assert_allclose(logistic.newton(A, t), [-0.634972, 0.060049, -0.370786], atol=1e-6)
+    assert_allclose(logistic.gradient(logistic.newton(A, t, 0.1), A, t, 0.1), 0, atol=1e-9)
+
+
+def test_the_newton_fit_that_the_book_shows_never_answers_for_separable_classes():
+    verdicts = []
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        X, t = rng.random((14, 2)) < 0.3, rng.permutation(14) % 2
+        verdicts.append(separable(X, t))
+        if verdicts[-1]:
+            with pytest.raises(logistic.ConvergenceError, match="separable"):
+                logistic.newton(logistic.with_ones(X), t)
+    assert sum(verdicts) > 10
 
 
 @METHODS

@@ -182,3 +182,36 @@ def test_an_edge_or_a_redundancy_made_by_rounding_the_powers_of_a_year_is_refuse
     F = (2000 + spread * u) ** [1, 2, 3]
     with pytest.raises(ValueError, match="Rounding in the features hides"):
         maxent.fit(F, p @ F)
+
+
+GRID = np.linspace(-3, 3, 200)
+SMOOTH_FEATURES = {
+    "sigmoids": lambda M: special.expit(GRID[:, None] - np.linspace(-2, 2, M)),
+    "powers": lambda M: (GRID[:, None] / 6 + 0.5) ** np.arange(1, M + 1),
+    "bumps": lambda M: np.exp(-((GRID[:, None] - np.linspace(-3, 3, M)) ** 2) / 4),
+}
+
+
+@pytest.mark.parametrize("M", [12, 20, 40])
+@pytest.mark.parametrize("family", SMOOTH_FEATURES)
+def test_nearly_dependent_features_with_their_plain_means_give_the_uniform(family, M):
+    F = SMOOTH_FEATURES[family](M)
+    fit = maxent.fit(F, F.mean(axis=0))
+    assert_allclose(fit.probabilities, 1 / 200, rtol=1e-12)
+    assert not fit.multipliers.any()
+
+
+@pytest.mark.parametrize("family", SMOOTH_FEATURES)
+def test_nearly_dependent_features_recover_a_member_of_their_family(family):
+    F = SMOOTH_FEATURES[family](20)
+    p = special.softmax(2 * F[:, 3] - F[:, 12])
+    fit = maxent.fit(F, p @ F)
+    assert_allclose(fit.probabilities, p, rtol=1e-2)
+    assert_allclose(fit.probabilities @ F, p @ F, rtol=1e-11)
+    assert "not unique" in fit.notes[0]
+
+
+def test_nearly_dependent_features_are_refused_when_the_lost_directions_matter():
+    F, p = SMOOTH_FEATURES["sigmoids"](40), np.random.default_rng(0).dirichlet(np.ones(200))
+    with pytest.raises(ValueError, match="Rounding in the features hides"):
+        maxent.fit(F, p @ F)

@@ -15,7 +15,7 @@ class OnlyNumPy:
 sys.meta_path.insert(0, OnlyNumPy())
 
 import numpy as np
-from logitlab import approximation, features, least_squares, logistic, maxent, mlp
+from logitlab import approximation, features, least_squares, logistic, maxent, metrics, mlp
 
 x, t = np.arange(6.0), np.array([0, 0, 1, 0, 1, 1])
 for method in "newton", "lbfgs":
@@ -29,6 +29,7 @@ for method in "newton", "lbfgs":
         except logistic.SeparationError:
             continue
         raise AssertionError("Separation was missed.")
+assert abs(metrics.auc(t, x) - 8 / 9) < 1e-12
 assert logistic.fit_sgd(x, t).loss < 0.5
 assert mlp.fit(features.polynomial(x, 2), t).loss < 0.5
 assert abs(least_squares.fit(np.c_[x, x], 1 + 2 * x).bias - 1) < 1e-12

@@ -16,6 +16,9 @@ Indices = NDArray[np.intp]
 Names = tuple[str, ...] | None
 
 EPSILON = float(np.finfo(np.float64).eps)
+SINGLE_EPSILON = float(np.finfo(np.float32).eps)
+SINGLE = ("float32", "float[pyarrow]", ">f4")  # what NumPy and data frames call single precision
+MOST_FRACTIONAL_CLASSES = 10  # ratings in half stars are classes; more values are a measurement
 
 
 class NotFiniteError(ValueError):
@@ -24,6 +27,8 @@ class NotFiniteError(ValueError):
 
 def floats(values: ArrayLike, name: str) -> Array:
     """Any shape, as float64. Missing values become NaN; text, dates and the like are refused."""
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values
     try:
         array = np.asarray(values)
     except ValueError:
@@ -45,7 +50,7 @@ def numbers(values: ArrayLike, name: str, *, infinite: bool = False) -> Array:
     """Any shape, as float64, with no NaN, and no infinity unless ``infinite`` allows it."""
     array = floats(values, name)
     good = ~np.isnan(array) if infinite else np.isfinite(array)
-    if not good.all():
+    if np.count_nonzero(good) < good.size:  # on a small batch, far quicker than ``all``
         where = tuple(np.argwhere(~good)[0])
         fault = "a missing value (NaN)" if np.isnan(array[where]) else "an infinite value (inf)"
         raise NotFiniteError(f"{name} has {fault}{_place(where)}.")
@@ -84,19 +89,31 @@ def column_names(values: object) -> Names:
     return names if names and len(set(names)) == len(names) else None
 
 
-def precision(values: object) -> float:
-    """The relative rounding error in the values as given: float32 brings more than float64."""
-    if isinstance(values, np.ndarray):
-        return float(np.finfo(np.float32 if values.dtype == np.float32 else np.float64).eps)
+def column(j: int, names: Names) -> str:
+    """What to call column j in a message."""
+    return repr(names[j]) if names else str(j)
+
+
+def precision(values: object) -> Array:
+    """The relative rounding error in each column as given, or one number for them all."""
     dtypes = getattr(values, "dtypes", getattr(values, "dtype", None))
-    listed = dtypes if isinstance(dtypes, Iterable) else [dtypes]
-    single = any(str(dtype).lower() == "float32" for dtype in listed)
-    return float(np.finfo(np.float32).eps if single else np.finfo(np.float64).eps)
+    names = [str(d).lower() for d in (dtypes if isinstance(dtypes, Iterable) else [dtypes])]
+    return np.array([SINGLE_EPSILON if name in SINGLE else EPSILON for name in names])
+
+
+def deviations(variances: Any, rows: int) -> Array:
+    """The standard deviation of each row's noise, from one variance or one for each row."""
+    given = np.full(rows, variances) if np.ndim(variances) == 0 else variances
+    s2 = vector(given, "variances", rows=rows)
+    if (s2 <= 0).any():
+        row = s2.argmin()
+        raise ValueError(f"Every variance must be above zero, but row {row} has {s2[row]}.")
+    return np.sqrt(s2)
 
 
 def vector(values: ArrayLike, name: str, *, rows: int | None = None) -> Array:
     """N finite numbers, one for each of the ``rows`` of X. A single column is flattened."""
-    return _flat(numbers(values, name), name, rows)
+    return flat(numbers(values, name), name, rows)
 
 
 def same_length(rows: int, values: Any, name: str) -> None:
@@ -134,18 +151,15 @@ def labels(values: ArrayLike, name: str = "t", *, rows: int | None = None) -> tu
     classes, index = np.unique(t, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(f"The target has only one class, {classes.tolist()}; it needs two.")
-    if t.dtype.kind == "f" and len(classes) > max(2, len(t) / 2) and (classes % 1).any():
-        raise ValueError(
-            f"{name} looks like a continuous measurement, not class labels: it has "
-            f"{len(classes)} different values in {len(t)} rows."
-        )
+    if t.dtype.kind == "f":
+        refuse_measurements(classes, len(t), name)
     return classes, index
 
 
 def label_array(values: ArrayLike, name: str = "t", *, rows: int | None = None) -> NDArray[Any]:
     """N labels of one kind, none of them missing."""
     # NumPy would quietly turn the list ["yes", nan, 1] into the words "yes", "nan" and "1".
-    t = _flat(np.asarray(values, None if hasattr(values, "dtype") else object), name, rows)
+    t = flat(np.asarray(values, None if hasattr(values, "dtype") else object), name, rows)
     if t.dtype.kind in "OUST":
         missing = np.array([_is_missing(label) for label in t.tolist()], dtype=bool)
     else:
@@ -176,6 +190,13 @@ def positive(value: Any, name: str, *, or_zero: bool = False) -> float:
     return float(value)
 
 
+def fraction(value: Any, name: str) -> float:
+    """A setting that must be at least 0 and below 1."""
+    if not isinstance(value, Real) or not 0 <= float(value) < 1:
+        raise ValueError(f"{name} must be at least 0 and below 1, not {value!r}.")
+    return float(value)
+
+
 def count(value: Any, name: str, *, least: int = 1) -> int:
     """A setting that must be a whole number, ``least`` or more."""
     if not isinstance(value, Integral) or int(value) < least:
@@ -183,7 +204,26 @@ def count(value: Any, name: str, *, least: int = 1) -> int:
     return int(value)
 
 
-def _flat(array: NDArray[Any], name: str, rows: int | None) -> NDArray[Any]:
+def refuse_measurements(values: Array, rows: int, name: str) -> None:
+    """Refuse distinct sorted ``values`` that are amounts, though a softmax would fit them."""
+    fractions = np.count_nonzero(values % 1)
+    if not fractions or (fractions == 1 and len(values) == 2):
+        return
+    if values[0] >= 0 and values[-1] <= 1:
+        what = "proportions, which are continuous"
+        cure = "Give each trial a row of its own, with the label 0 or 1."
+    elif len(values) > max(2, min(rows / 2, MOST_FRACTIONAL_CLASSES)):
+        what, cure = "a continuous measurement", "Fit it by least squares."
+    else:
+        return
+    raise ValueError(
+        f"{name} looks like {what}, not class labels: it has {len(values)} different values from "
+        f"{values[0]:g} to {values[-1]:g}. {cure} If they do name classes, pass them as text."
+    )
+
+
+def flat(array: NDArray[Any], name: str, rows: int | None = None) -> NDArray[Any]:
+    """One value a row, from a flat array or a single column."""
     if array.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} must hold one value a row, but it has shape {array.shape}.")
     if rows is not None:

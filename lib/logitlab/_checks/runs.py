@@ -13,6 +13,10 @@ Loss = Callable[[Array, Array, Array], float]
 Data = tuple[ArrayLike, ArrayLike]
 
 MOST_KEPT = 10_000_000  # numbers in a history of parameters: 80 MB
+GROWN = 1.1  # a run that ends at this many times its first loss has diverged
+LEAPT = 100  # and so has one that ever passes this many times
+CLIMB = 10  # epochs, each worse than the last
+FLAT = 1e-13  # an eigenvalue of a Hessian, scaled to a unit diagonal, that may be rounding error
 
 
 class ConvergenceError(ValueError):
@@ -58,6 +62,17 @@ def examples(X: ArrayLike, t: ArrayLike, name: str = "") -> tuple[Array, Array]:
 def schedule(rate: float | Callable[[int], float]) -> Callable[[int], float]:
     """A checked rate for each epoch, from a number or from a function of the epoch."""
     return lambda n: inputs.positive(rate(n) if callable(rate) else rate, "rate", or_zero=True)
+
+
+def refuse_unfit_rule(rule: object, theta: Array) -> None:
+    """Refuse what is not a rule for steps, or is one that remembers other parameters."""
+    if rule is not None and (isinstance(rule, type) or not callable(rule)):
+        raise ValueError(f"rule must be optimize.Momentum() or optimize.Adam(), not {rule!r}.")
+    if (shape := np.shape(getattr(rule, "v", 0))) not in ((), theta.shape):
+        raise ValueError(
+            f"This rule remembers parameters of shape {shape}, but theta has shape {theta.shape}. "
+            "Make a new rule for each model."
+        )
 
 
 class Watch:
@@ -106,11 +121,13 @@ class Watch:
         peak = int(np.argmax(self.losses))
         if self.stopped == "overflow":
             what = f"at epoch {epochs + 1} it overflowed"
-        elif late > start + 0.1 * abs(start) and (
-            self._climbing() or late > 1.1 * self._no_model()
+        elif late > start + (GROWN - 1) * abs(start) and (
+            self._climbing() or late > GROWN * self._no_model()
         ):
             what = f"by epoch {epochs} it had gone from {start:.4g} to {late:.4g}"
-        elif self.losses[peak] > 100 * abs(start) and self.losses[peak] > 100 * self._no_model():
+        elif (
+            self.losses[peak] > LEAPT * abs(start) and self.losses[peak] > LEAPT * self._no_model()
+        ):
             # Saturated units can fall back to a low loss, but with weights that mean nothing.
             what = f"at epoch {peak} it had leapt from {start:.4g} to {self.losses[peak]:.4g}"
         else:
@@ -121,7 +138,7 @@ class Watch:
         )
 
     def _climbing(self) -> bool:
-        return len(self.losses) > 10 and bool((np.diff(self.losses[-11:]) > 0).all())
+        return len(self.losses) > CLIMB and bool((np.diff(self.losses[-CLIMB - 1 :]) > 0).all())
 
     def _no_model(self) -> float:
         """The loss at θ = 0. A run started near the optimum jitters upwards, but not past this."""
@@ -155,7 +172,7 @@ def refuse_hopeless_scale(X: Array) -> None:
 def refuse_flat(hessian: Array) -> None:
     """Refuse a Hessian whose quadratic model has no lowest point that rounding lets us find."""
     size = np.sqrt(np.maximum(np.diag(hessian), 0))
-    if not size.all() or np.linalg.eigvalsh(hessian / size / size[:, None])[0] < 1e-13:
+    if not size.all() or np.linalg.eigvalsh(hessian / size / size[:, None])[0] < FLAT:
         raise ConvergenceError(
             "The Hessian is not positive definite, so Newton's step is undefined. Dependent "
             "columns, separable classes or a large offset in a column can all cause this."

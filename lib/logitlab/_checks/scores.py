@@ -11,7 +11,7 @@ def logits(values: ArrayLike) -> Array:
     z = floats(values, "z")
     if z.ndim == 0 or z.shape[-1] == 0:
         raise ValueError(f"z needs one logit for each class, but it has shape {z.shape}.")
-    if not np.isfinite(z).all():
+    if np.count_nonzero(np.isfinite(z)) < z.size:
         top = numbers(z, "z", infinite=True).max(axis=-1)
         if (top == -np.inf).any():
             raise NotFiniteError("All of an example's logits are -inf: every class is impossible.")
@@ -23,8 +23,8 @@ def logits(values: ArrayLike) -> Array:
 def probabilities(values: ArrayLike, name: str) -> Array:
     """Numbers in [0, 1], of any shape."""
     p = numbers(values, name)
-    outside = (p < 0) | (p > 1)
-    if outside.any():
+    if p.min(initial=0) < 0 or p.max(initial=1) > 1:
+        outside = (p < 0) | (p > 1)
         raise ValueError(f"{name} must lie between 0 and 1, but it holds {p[outside][0]:g}.")
     return p
 

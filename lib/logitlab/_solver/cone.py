@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from logitlab._checks.inputs import EPSILON, Array, Indices
 from logitlab._checks.runs import ConvergenceError
-from logitlab._solver.algebra import Mixture, pivots
+from logitlab._solver.algebra import pivots
+from logitlab._solver.mixture import Mixture
 
 
 class Support(NamedTuple):

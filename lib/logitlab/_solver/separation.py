@@ -7,14 +7,18 @@ change costs several fits, so cheaper evidence is tried first.
 
 import numpy as np
 
+from logitlab._checks import inputs
 from logitlab._checks.inputs import Array, Indices, Names
 from logitlab._checks.runs import ConvergenceError
-from logitlab._solver.algebra import Mixture
-from logitlab._solver.design import blocks
+from logitlab._solver.algebra import blocks
+from logitlab._solver.mixture import Mixture
 from logitlab._solver.objective import Objective, Point
 from logitlab._solver.scaling import extent
 
 MOST_WEIGHTS = 2000  # in the search for a separating direction, whose cost grows as their cube
+SHARP = 1e-12  # with more noise in X than this, Newton's step is no witness
+TIE = 1e-11, 1e-5  # limits on a margin that counts as 0, as a share of its terms
+CLEAR = 1e3  # a margin counts as raised at this many times that
 ADVICE = "Add an L2 penalty, such as l2=0.01."
 
 
@@ -22,18 +26,26 @@ class SeparationError(ValueError):
     """The classes are separable: the loss falls for ever, and no finite weights are best."""
 
 
-def error(complete: bool, column: str | None) -> SeparationError:
-    """The refusal, with the column that separates the classes if one does so alone."""
+def refuse(X: Array, objective: Objective, point: Point, step: Array, names: Names) -> None:
+    """Raise SeparationError if the classes are separable, given where Newton's method ended."""
+    complete = objective.hopeless(point)
+    column = _separating_column(X, objective.labels, names)
+    if complete or column or _along(objective, step) or by_search(objective):
+        raise _error(complete, column)
+
+
+def refuse_by_column(X: Array, labels: Indices, names: Names) -> None:
+    """Raise SeparationError if one column is enough to separate the classes."""
+    if column := _separating_column(X, labels, names):
+        raise _error(False, column)
+
+
+def _error(complete: bool, column: str | None) -> SeparationError:
     kind = "complete separation" if complete else "separation of at least some rows"
     cause = f" Column {column} is enough: past some value it rules a class out." if column else ""
     return SeparationError(
         f"The classes are separable ({kind}), so no finite weights are best.{cause} {ADVICE}"
     )
-
-
-def all_correct(point: Point) -> bool:
-    """Whether every row's own class is clearly more likely than all the others together."""
-    return bool(point.losses.max() < 0.69)  # just under log 2
 
 
 def disturbance(objective: Objective, point: Point, step: Array) -> float:
@@ -45,7 +57,7 @@ def disturbance(objective: Objective, point: Point, step: Array) -> float:
     return float(np.abs(objective.relative_change(point, step) * (point.p > 0)).max())
 
 
-def separating_column(X: Array, labels: Indices, names: Names) -> str | None:
+def _separating_column(X: Array, labels: Indices, names: Names) -> str | None:
     """A column with a threshold that no class straddles, though some lie on either side."""
     extremes = []
     for k in range(labels.max() + 1):
@@ -59,15 +71,14 @@ def separating_column(X: Array, labels: Indices, names: Names) -> str | None:
         above = low >= threshold
         splits = (above | (high <= threshold)).all(axis=0) & above.any(axis=0) & ~constant
         if splits.any():
-            j = int(splits.argmax())
-            return repr(names[j]) if names else str(j)
+            return inputs.column(int(splits.argmax()), names)
     return None
 
 
-def along(objective: Objective, step: Array) -> bool:
+def _along(objective: Objective, step: Array) -> bool:
     """Whether Newton's last step, which runs off along any separating direction, is one."""
     design = objective.design
-    if design.noise > 1e-12:  # nearly dependent columns blur the margins; the search copes
+    if design.noise > SHARP:  # nearly dependent columns blur the margins; the search copes
         return False
     harm, raised = _effect(design.standard, objective.labels, design.lift(step), design.noise)
     return raised and not harm.any()
@@ -106,7 +117,7 @@ def by_search(objective: Objective) -> bool:
 
 def _effect(S: Array, labels: Indices, direction: Array, noise: float) -> tuple[Array, bool]:
     """How far these weights lower each row's margins, beyond rounding, and if they raise any."""
-    size, tolerance = np.abs(direction).max(axis=0), np.clip(10 * noise, 1e-11, 1e-5)
+    size, tolerance = np.abs(direction).max(axis=0), np.clip(10 * noise, *TIE)
     W = np.vstack([np.zeros(S.shape[1]), direction])
     harm, raised = np.zeros(len(S)), False
     for rows in blocks(S):
@@ -114,5 +125,5 @@ def _effect(S: Array, labels: Indices, direction: Array, noise: float) -> tuple[
         margins = np.take_along_axis(z, labels[rows, None], axis=1) - z
         rounding = np.abs(S[rows]) @ (tolerance * size + 1e-14 * size.max())
         harm[rows] = np.maximum(-margins.min(axis=1) - rounding, 0)
-        raised |= bool((margins.max(axis=1) > 1e3 * rounding).any())
+        raised |= bool((margins.max(axis=1) > CLEAR * rounding).any())
     return harm, raised
