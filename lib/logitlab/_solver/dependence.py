@@ -57,8 +57,10 @@ def analyse(standard: Array, offset: Array, precision: Array, cost: Array) -> De
     recipe[np.abs(recipe * R.diagonal()[:rank, None]) < 0.1] = 0  # only rounding put these there
     recipe *= allowance[dropped] / allowance[kept, None]
     leftover = np.linalg.norm(R[rank:, rank:], axis=0) * (allowance / rounding)[dropped]
-    coarser = np.maximum.outer((rounding / lengths)[kept], (rounding / lengths)[dropped])
-    doubt = ((recipe != 0) * coarser * (lengths[kept] / new)[:, None]).max(axis=0)
+    share = rounding / lengths
+    coarser = np.where(precision[dropped] > precision[kept, None], share[dropped], 0)
+    doubts = np.maximum(share[kept, None], coarser) * (lengths[kept] / new)[:, None]
+    doubt = np.where(recipe != 0, doubts, 0).max(axis=0)
     blurred = dropped[_blurred(leftover, doubt, precision[dropped])]
     return Dependence(_cheapest(recipe, kept, dropped, cost), dropped, blurred, distinct, noise)
 
@@ -83,9 +85,9 @@ def _blurred(leftover: Array, doubt: Array, precision: Array) -> Array:
     """Whether a dropped column may be the next of a series, like the cube of a year.
 
     Each power of a year adds far less than the last, so the one before the one that is lost has
-    few digits left. ``doubt`` is the most that rounding, theirs or its own, makes up of what is
-    new in the columns that explain the dropped one. ``leftover`` is what they leave unexplained,
-    in units of its own rounding.
+    few digits left. ``doubt`` is the most that rounding makes up of what is new in the columns
+    that explain the dropped one, at its precision if that is coarser. ``leftover`` is what they
+    leave unexplained, in units of its own rounding.
     """
     inexact, beyond_one_rounding = leftover > 1e-4, leftover > 0.5
     few_digits = doubt > np.maximum(1e-6, 500 * precision)
