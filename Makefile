@@ -24,6 +24,7 @@ scripts: node_modules/.package-lock.json
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
 quick: .venv/installed
