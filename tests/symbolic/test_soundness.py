@@ -68,6 +68,9 @@ UNPROVED = [
     case(ARRAYS, "Product(a[i] + h, i) = O(h**2)", given="Product(a[i], i) = 0"),
     case(ARRAYS, "diff(Product(a[i] + h, i), h) = 0", given="Product(a[i] + h, i) = 0"),
     case(ARRAYS, "limit(Product(a[i] + h, i) / h, h, 0) = 0", given="Product(a[i], i) = 0"),
+    # A sum whose length moves under an integral
+    case({"integer": "n(u)", "real": "f(u)"},
+         "0 * Integral(Sum(f(j), (j, 0, n(x)**2)), (x, 0, 1)) = 0"),
     # A kink under a variation
     case(UNIT, "variation(Integral((1 if t > 0 else 0) * f'(t), t), f(0)) = 0"),
     case(UNIT, "variation(Integral(abs(t) * f''(t), t), f(0)) = 0"),
@@ -94,6 +97,8 @@ REFUSED = [
     ({"integer": "n", "indices": {"j": "0, n"}}, "at(Sum(1, j), n = 3) = n + 1", {}, "is a size"),
     (ARRAYS, "Sum(eye(j)[1, 1], j) = N", {}, "eye takes a size"),
     (ARRAYS, "N >= 3", {"given": "0 * r + N > 2"}, "range of r may be empty"),
+    (ARRAYS | {"define": {"u[r]": "1"}}, "N > 2", {"given": ["0*r +N > 2", "0*u +N > 2"]}, "empty"),
+    ({"real": "a", "variables": {"x": "[0, sqrt(a)]"}}, "a >= 0", {"given": "x < 9"}, "be empty"),
     ({"variables": {"x": "oo, 0"}}, "x < 0", {}, "run upwards"),
     # A parameter that captures a name
     (LINE, "q(5) = 10", {"define": {"p(u)": "a*u", "q(a)": "p(1) + a"}}, "two ways"),
@@ -103,6 +108,7 @@ REFUSED = [
     (LINE, "Sum(pi, (pi, 1, 2)) = 2 * pi", {}, "built in"),
     (ARRAYS, "at(A, A[i, i] = 0) = 0", {}, "repeats a letter"),
     (ARRAYS, "at(a, a[r] = 0) = 0", {"given": "N >= 3"}, "every entry"),
+    (ARRAYS, "at(a[i] + a[j], a[i] = 0) = 0", {}, "names one entry"),
     (LINE, "at(x, x = 1, x = 2) = 2", {}, "two values"),
     # A derivative that is silently 0
     (LINE, "diff(y, x) = 0", {"given": "y = x**2"}, "hold `y` still"),

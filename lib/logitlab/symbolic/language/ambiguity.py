@@ -39,6 +39,8 @@ def refuse_hidden_dependence(record: Record) -> None:
     bodies = [body for name in declared.mentioned(shown) if (body := declared[name].body)]
     for node in (node for tree in shown + bodies for node in ast.walk(tree)):
         if isinstance(node, ast.Call) and (moved := _moved_by(node) & declared.names.keys()):
+            if called(node) == "at":
+                _refuse_single_entry(declared, node, fixed)
             for name in sorted(moved):
                 _refuse_ingredients(declared, node, name, moved)
                 if not declared[name].is_letter or name in fixed:
@@ -52,6 +54,17 @@ def _moved_by(call: ast.Call) -> set[str]:
     if name in (*DERIVATIVES, "variation", "Integral"):
         return {head(items(target)[0])[0] for target in rest}
     return {name_in(rest[0])} if name == "limit" else set()
+
+
+def _refuse_single_entry(declared: Declarations, call: ast.Call, fixed: list[str]) -> None:
+    """`at(y, z[k] = 0)` replaces every entry, which it would not seem to if k named one of them."""
+    for target, _ in map(assignment, call.args[1:]):
+        letters = set(map(text_of, head(target)[2])) if head(target)[1] == "[]" else set()
+        if taken := sorted(letters & (declared.free(call.args[0]) | set(fixed))):
+            raise DerivationError(
+                f"`{text_of(target)}` stands for every entry, but `{taken[0]}` names one entry "
+                "here. Use another letter"
+            )
 
 
 def _like(declared: Declarations, name: str, names: Iterable[str]) -> set[str]:

@@ -81,7 +81,7 @@ def substitute(term: Expr, mapping: Mapping[Expr, Expr]) -> Expr:
         old, body = term.opened()
         new = [copy_of(v, mapping) for v in old]
         return term.over(new, substitute(body, {**mapping, **dict(zip(old, new))}))
-    build = {sp.Pow: power_of, sp.exp: exponential_of}.get(term.func, term.func)
+    build = power_of if term.is_Pow else exponential_of if term.func is sp.exp else term.func
     return build(*(substitute(arg, mapping) for arg in term.args))
 
 

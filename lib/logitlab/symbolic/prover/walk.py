@@ -181,15 +181,17 @@ class Walk:
 
     def _require_ranges(self) -> None:
         """Each free letter must have a value, by hypotheses that speak of no letter."""
-        letters = self.meaning.letters
-        for name in sorted(letters.keys() - self._ranges_shown):
-            known = Context(self.meaning.smoothness)
-            if not known.shows(has_a_value(letters[name])):
-                plain = [t for t in self.record.get("given", []) if not self._letters_in([t])]
-                for fact in (f for t in plain for f in read_statement(self.meaning, parse(t))[0]):
-                    known = assume(known, fact.for_all_but(()))
-                if not known.shows(has_a_value(letters[name])):
+        for name in sorted(self.meaning.letters.keys() - self._ranges_shown):
+            with self.meaning.collecting() as conditions:
+                letter = self.meaning.ranging(name, self.meaning.base)
+            needed = [has_a_value(letter), *(c.fact for c in conditions if c.kind != "kink")]
+            standing = Standing(Context(self.meaning.smoothness))
+            plain = (text for text in self.record.get("given", []) if not self._letters_in([text]))
+            while not all(map(standing.known.shows, needed)):
+                if (text := next(plain, None)) is None:
                     raise DerivationError(f"the range of {name} may be empty; add a hypothesis")
+                with suppress(DerivationError):  # it may make sense only under the others
+                    standing = self._suppose(standing, [text], set())
             self._ranges_shown.add(name)
 
     def _letters_in(self, texts: Iterable[str]) -> set[Variable]:

@@ -6,8 +6,8 @@ import sympy as sp
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
-NOT_SMOOTH = (sp.Piecewise, sp.Abs, sp.sign, sp.Max, sp.Min, sp.Heaviside, sp.DiracDelta)
-NOT_SMOOTH += (sp.floor, sp.ceiling, sp.frac, sp.Mod)
+KINKED = (sp.Piecewise, sp.Abs, sp.Max, sp.Min)
+JUMPING = (sp.sign, sp.Heaviside, sp.DiracDelta, sp.floor, sp.ceiling, sp.frac, sp.Mod)
 
 
 def functional_derivative(integrand: Expr, function: Expr) -> Expr:
@@ -33,7 +33,7 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
         raise ValueError(f"the integrand may hold only {function} and its derivatives at {x}")
     top = max((d.derivative_count for d in g.atoms(sp.Derivative) if d.expr == function), default=0)
     moving = {x} if top else set()  # the formula integrates by parts, which a jump in x would spoil
-    for part in g.atoms(*NOT_SMOOTH):
+    for part in g.atoms(*KINKED, *JUMPING):
         if part.has(function, *moving):
             raise ValueError(f"the integrand must be smooth, and {part} may not be")
     slots = {function.diff(x, n): sp.Dummy(real=True) for n in range(top + 1)}

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr
 
 from ... import effort
-from ...language.building import substitute
+from ...language.building import exponential_of, substitute
 from ...language.facts import ALLOWED, Fact
 from ...language.subterms import parts_of
 from ...language.terms import (
@@ -83,7 +83,7 @@ def unlogged(known: Knowledge, fact: Fact) -> Fact | None:
     for log, monomial in found if fact.relation == "=" else ():
         rest = monomial - fact.term
         if not rest.has(log) and 0 not in known.signs(monomial / log):
-            return Fact(log.args[0] - sp.exp(rest * log / monomial), "=", fact.over)
+            return Fact(log.args[0] - exponential_of(rest * log / monomial), "=", fact.over)
     return None
 
 

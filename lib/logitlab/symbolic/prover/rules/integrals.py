@@ -11,7 +11,7 @@ from sympy import Expr
 
 from ... import effort
 from ...errors import Undecided
-from ...language.building import substitute
+from ...language.building import exponential_of, substitute
 from ...language.calculus import derivative
 from ...language.subterms import is_closed, live_parts, parts
 from ...language.terms import (
@@ -66,7 +66,7 @@ def _integrate(known: Knowledge, kind: type[Expr], x: Variable, body: Expr) -> E
         outside = {base: power for base, power in found.items() if base not in inside}
         constant = coefficient * monomial_of(outside)
         nested = next((b for b, p in inside.items() if isinstance(b, Total) and p >= 1), None)
-        if nested is not None:
+        if nested is not None and x not in symbols(sp.Tuple(*nested.args[1:])):
             indices, summand = nested.opened()
             rest = constant * monomial_of({**inside, nested: inside[nested] - 1})
             value = _integrate(known, kind, x, proper(multiply([rest, summand])))
@@ -145,7 +145,9 @@ def _standard(known: Knowledge, x: Variable, monomial: Expr) -> Expr | None:
 
     def boundary(power: int) -> Expr:
         ends = [(end, side) for end, side in ((x.high, 1), (x.low, -1)) if not is_infinite(end)]
-        return sp.Add(*(side * end**power * sp.exp(b * end + a * end**2) for end, side in ends))
+        return sp.Add(
+            *(side * end**power * exponential_of(b * end + a * end**2) for end, side in ends)
+        )
 
     if a == 0:
         if 0 in known.signs(b):
@@ -157,7 +159,10 @@ def _standard(known: Knowledge, x: Variable, monomial: Expr) -> Expr | None:
     finite = [end for end in (x.low, x.high) if not is_infinite(end)]
     if len(finite) == 2 or (finite and not is_zero(known.normal(b + 2 * a * finite[0]))):
         return None
-    before, moment = ZERO, sp.sqrt(sp.pi / -a) * sp.exp(-(b**2) / (4 * a)) / (1 + len(finite))
+    before, moment = (
+        ZERO,
+        sp.sqrt(sp.pi / -a) * exponential_of(-(b**2) / (4 * a)) / (1 + len(finite)),
+    )
     for power in range(n):
         before, moment = moment, (boundary(power) - power * before - b * moment) / (2 * a)
     return moment
