@@ -105,6 +105,16 @@ def test_a_draft_that_unpacking_left_newer_is_passed_over(course):
     assert course.mark()["s001"]["total"] == "7"
 
 
+def test_where_nothing_says_which_is_later_a_person_sees_both_answers(course):
+    from_export(course, platform := Moodle([C]))
+    wrong = course.solved(C.id).write("answer-1b", f"answer_1b = 0  # {'long ' * 20}")
+    uploads = {"a.ipynb": wrong.bytes, "b.ipynb": course.solved(C.id).bytes}
+    download(course, platform, {C.id: uploads})
+    row = course.mark()[C.id]
+    assert [row[q] for q in ("q1a", "q1b", "q1c")] == ["2", "pending", "3"]
+    assert (course.marks / "proofs.html").read_text("utf-8").count("<pre>answer_1b = ") == 2
+
+
 def test_names_that_only_look_like_canvass_are_read_as_before(course):
     course.hand_out(("s001", "Learner One"), ("s002", "Learner Two"))
     for id in ("s001", "s002"):

@@ -26,34 +26,38 @@ class Chosen:
     path: str
     lifted: Lifted
     passed_over: list[Lifted]
+    rivals: list[Lifted]  # those of them that nothing shows to be earlier
 
 
 def choose(pile: Pile, handout: tuple[Cell, ...]) -> Chosen:
     """Of notebooks with work in them: the platform's later upload, else the one with more work."""
     newest = max(submission.modified for submission in pile.usable)
 
-    def rank(pair: tuple[Submission, Lifted]) -> tuple[float, ...]:
-        submission, lifted = pair
+    def upload(submission: Submission) -> int:
         sender = pile.senders.get(submission.path)
-        answered = sum(bool(work) for label, work in lifted.work.items() if label)
-        age = max(0, newest - submission.modified - SAME_MOMENT)
-        length = sum(len(text) for work in lifted.work.values() for text in work.code + work.prose)
-        # If all else is equal, the longer name is the later download: "week-1 (1).ipynb".
-        later = sender.upload if sender else 0
-        return any(lifted.work.values()), later, answered, -age, length, len(submission.path)
+        return sender.upload if sender else 0
 
-    (best, lifted), *others = sorted(
-        ((submission, lift(submission, handout)) for submission in pile.usable),
-        key=rank,
-        reverse=True,
-    )
+    def age(submission: Submission) -> float:
+        return max(0, newest - submission.modified - SAME_MOMENT)
+
+    def rank(pair: tuple[Submission, Lifted]) -> tuple[float, ...]:
+        submission, works = pair[0], pair[1].work
+        answered = sum(bool(work) for label, work in works.items() if label)
+        length = sum(len(text) for work in works.values() for text in work.code + work.prose)
+        order = any(works.values()), upload(submission), answered, -age(submission), length
+        # If all else is equal, the longer name is the later download: "week-1 (1).ipynb".
+        return *order, len(submission.path)
+
+    lifts = [(submission, lift(submission, handout)) for submission in pile.usable]
+    (best, lifted), *others = sorted(lifts, key=rank, reverse=True)
     if others:
         names = ", ".join(other.path for other, _ in others)
         same = all(other.work == lifted.work for _, other in others)
         why = "the same answers as" if same else "the later or fuller, and not"
         note = f"{len(pile.usable)} files: marked {best.path}, {why} {names}"
         lifted = replace(lifted, notes=[note, *lifted.notes])
-    return Chosen(best.path, lifted, [other for _, other in others])
+    rivals = [work for s, work in others if upload(s) >= upload(best) and age(s) <= age(best)]
+    return Chosen(best.path, lifted, [work for _, work in others], rivals)
 
 
 def row_without_a_notebook(pile: Pile, parts: list[Part]) -> Row:
@@ -82,7 +86,7 @@ def marked_row(
         if (trouble.limit or lost) and trouble.cause not in flags.get(trouble.question, "")
     ]
     notes = [*_notes_on_files(pile), *chosen.lifted.notes, *troubles[:MAX_TROUBLES]]
-    results = [_with_other_notebooks(result, chosen.passed_over) for result in results]
+    results = [_with_other_notebooks(result, chosen) for result in results]
     if not pile.copy or not pile.copy.student.id:  # with no roster, a path stands for the id
         pile = replace(pile, student=replace(pile.student, id=chosen.path))
     return _row(pile, chosen.path, _held_for_files(results, pile), notes)
@@ -113,12 +117,17 @@ def _with_files(result: Result, pile: Pile) -> Result:
     return _with_work(result, replace(result.work, attachments=attachments))
 
 
-def _with_other_notebooks(result: Result, others: list[Lifted]) -> Result:
-    """Work that only another notebook has goes to a person."""
-    work = next((other.work[result.label] for other in others if other.work[result.label]), None)
-    if result.verdict != "blank" or work is None:
+def _with_other_notebooks(result: Result, chosen: Chosen) -> Result:
+    """A person sees what only another notebook answers, or what one that may be later does."""
+    blank, own = result.verdict == "blank", result.work
+    works = [other.work[result.label] for other in (chosen.passed_over if blank else chosen.rivals)]
+    other = next((work for work in works if work and work.fingerprint != own.fingerprint), None)
+    if other is None or not result.is_short:
         return result
-    return _with_work(result, work).held("answered only in another of their notebooks")
+    if blank:
+        return _with_work(result, other).held("answered only in another of their notebooks")
+    both = Work(own.code + other.code, own.prose + other.prose, own.images + other.images, True)
+    return _with_work(result, both).held("another of their notebooks differs, and is shown second")
 
 
 def _held_for_files(results: list[Result], pile: Pile) -> list[Result]:

@@ -8,6 +8,7 @@ path and imports nothing of logitlab, since it starts once for each notebook.
 import ctypes
 import errno
 import os
+import runpy
 import socket
 import sys
 
@@ -90,4 +91,8 @@ def _drop_capabilities() -> None:
 if __name__ == "__main__":
     end = sys.argv.index("--")
     confine(sys.argv[1], sys.argv[2:end])
-    os.execv(sys.argv[end + 1], sys.argv[end + 1 :])
+    command = sys.argv[end + 1 :]
+    if command[:2] != [sys.executable, "-m"]:
+        os.execv(command[0], command)
+    sys.argv = command[2:]  # a second Python would only import all the same modules again
+    runpy.run_module(command[2], run_name="__main__", alter_sys=True)
