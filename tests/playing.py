@@ -3,10 +3,10 @@
 import contextlib
 import io
 import shutil
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from book import ROOT
-
+ROOT = Path(__file__).parents[1]
 PAGE = "chapters/playground.html"
 
 
