@@ -97,7 +97,7 @@ function showConfusion(scene, classes, { confusion, held_out }) {
 function showRemarks({ remarks: [first, ...others], scene, drawing }) {
   // A table's refusal is told in full. In the square the picture must not move under the hand.
   const isRefusal = !drawing && (scene?.standardised ?? true) && Boolean(first.text);
-  part("#pg-headline", HTMLElement).classList.toggle("pg-long", isRefusal);
+  part(".pg-stage", HTMLElement).classList.toggle("pg-long", isRefusal);
   write(part("#pg-headline strong", HTMLElement), first.title);
   write(part("#pg-headline span", HTMLElement), first.text);
   refresh(part("#pg-remarks", HTMLElement), others, () =>
