@@ -30,7 +30,7 @@ def test_a_chapter_is_listed_under_its_number_and_its_labels_link_to_their_meani
 ):
     chapter = read(site, stem)
     section = listing.find(id=f"results-{stem}")
-    assert section.h2.get_text().startswith(f"{int(stem[:2])}. ")
+    assert section.h3.get_text().startswith(f"{int(stem[:2])}. ")
     assert listing.select(f".result-contents a[href$='#results-{stem}']")
     for record in index.chapters()[stem]:
         name = record["name"]
@@ -48,6 +48,10 @@ def test_the_totals_are_those_of_the_index_and_of_sympy(listing):
     by_sympy = json.loads((files("logitlab.symbolic") / "sympy-confirmed.json").read_text())
     equalities = sum(counts["equalities"] for counts in by_sympy.values())
     left = equalities - sum(counts["confirmed"] for counts in by_sympy.values())
-    assert rows(listing, "result-contents")[-1] == ["All", *map(str, (len(book), equalities, left))]
+    assert rows(listing, "result-contents")[-1] == [
+        "All",
+        str(len(book)),
+        f"{left} of {equalities}",
+    ]
     plain = sum(result(name).label == "proved" for name in book)
     assert rows(listing, "result-counts")[0] == ["Proved", str(plain)]

@@ -64,7 +64,7 @@ class Contents(PageDirective):
 
     def run(self) -> list[nodes.Node]:
         by_sympy, total = sympy_counts(), Counter[str]()
-        table = ["| Chapter | Results | Equalities | Not redone by SymPy |", "|:--|--:|--:|--:|"]
+        table = ["| Chapter | Results | Not redone by SymPy |", "|:--|--:|--:|"]
         for stem, (title, records) in self.chapters().items():
             counts = Counter(results=len(records))
             for record in records:
@@ -76,7 +76,7 @@ class Contents(PageDirective):
 
 def _row(heading: str, counts: Counter[str]) -> str:
     left = counts["equalities"] - counts["confirmed"]
-    return f"| {heading} | {counts['results']} | {counts['equalities']} | {left} |"
+    return f"| {heading} | {counts['results']} | {left} of {counts['equalities']} |"
 
 
 class Results(PageDirective):
