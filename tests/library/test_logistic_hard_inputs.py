@@ -244,3 +244,19 @@ def test_784_columns_and_ten_classes_need_no_hessian():
     assert peak < 100e6  # the Hessian alone would take 400 MB
     residuals = model.predict_proba(X) - np.eye(10)[labels]
     assert_allclose(residuals.T @ X / 1000, -0.1 * model.weights, atol=1e-9)
+
+
+def test_a_factoring_that_fails_with_nans_as_in_webassembly_changes_no_verdict(monkeypatch):
+    cholesky, failures = np.linalg.cholesky, []
+
+    def silent(H):
+        # Stricter than LAPACK, so that some Hessian fails on every processor.
+        if np.linalg.eigvalsh(H)[0] > 1e-12:
+            return cholesky(H)
+        failures.append(H)
+        return np.full(H.shape, np.nan)
+
+    monkeypatch.setattr(np.linalg, "cholesky", silent)
+    with pytest.raises(logistic.SeparationError):
+        logistic.fit([[0, 0], [1, -1], [1, -1], [0, 0], [3, -2], [-3, 2]], [0, 0, 1, 1, 1, 0])
+    assert failures

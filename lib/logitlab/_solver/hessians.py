@@ -179,6 +179,8 @@ def _factor(H: Array) -> Factor:
             R = np.linalg.cholesky(H).T
         except np.linalg.LinAlgError:
             continue
+        if np.isnan(R[-1, -1]):  # in WebAssembly, NumPy fails with NaNs and no exception
+            continue
         inverse = invert_upper(R)
         least = 1 / np.vdot(inverse, inverse) if ridge == RIDGES[0] else 0.0
         return Factor(R, size, inverse / size[:, None], least)
