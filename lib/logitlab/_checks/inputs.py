@@ -17,7 +17,7 @@ Names = tuple[str, ...] | None
 
 EPSILON = float(np.finfo(np.float64).eps)
 SINGLE_EPSILON = float(np.finfo(np.float32).eps)
-SINGLE = ("float32", "float[pyarrow]", ">f4")  # what NumPy and data frames call single precision
+SINGLE = ("float32", "float[pyarrow]")  # what data frames call single precision
 MOST_FRACTIONAL_CLASSES = 10  # ratings in half stars are classes; more values are a measurement
 
 
@@ -96,6 +96,8 @@ def column(j: int, names: Names) -> str:
 
 def precision(values: object) -> Array:
     """The relative rounding error in each column as given, or one number for them all."""
+    if isinstance(values, np.ndarray):
+        return np.array([SINGLE_EPSILON if values.dtype.type is np.float32 else EPSILON])
     dtypes = getattr(values, "dtypes", getattr(values, "dtype", None))
     names = [str(d).lower() for d in (dtypes if isinstance(dtypes, Iterable) else [dtypes])]
     return np.array([SINGLE_EPSILON if name in SINGLE else EPSILON for name in names])
@@ -148,12 +150,12 @@ def choice(value: Any, options: Iterable[str], name: str) -> None:
 def labels(values: ArrayLike, name: str = "t", *, rows: int | None = None) -> tuple[Any, Indices]:
     """The K ≥ 2 sorted classes, and for each row the position of its label among them."""
     t = label_array(values, name, rows=rows)
-    classes, index = np.unique(t, return_inverse=True)
+    classes = np.unique(t)
     if len(classes) < 2:
         raise ValueError(f"The target has only one class, {classes.tolist()}; it needs two.")
     if t.dtype.kind == "f":
         refuse_measurements(classes, len(t), name)
-    return classes, index
+    return classes, classes.searchsorted(t)
 
 
 def label_array(values: ArrayLike, name: str = "t", *, rows: int | None = None) -> NDArray[Any]:

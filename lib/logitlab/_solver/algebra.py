@@ -19,6 +19,9 @@ def blocks(A: Array) -> list[slice]:
 
 def weighted_grams(A: Array, weights: Array) -> Array:
     """Aᵀ diag(w) A for each row w of ``weights``. Written as BBᵀ, it takes half the work."""
+    if len(weights) * A.size <= BLOCK:
+        B = np.sqrt(weights[:, None]) * A.T
+        return B @ B.mT
     grams = np.zeros((len(weights), A.shape[1], A.shape[1]))
     for rows in blocks(A):
         part, roots = A[rows].T, np.sqrt(weights[:, None, rows])
