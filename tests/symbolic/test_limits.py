@@ -109,7 +109,7 @@ def test_a_malformed_line_is_refused(line):
         SCOPE.audit(line)
 
 
-@pytest.mark.parametrize("side", ["1/0", "0**-1", "log(0)", "log(-1)", "sqrt(-1)", "logit(1)"])
+@pytest.mark.parametrize("side", ["1/0", "0**-1", "log(0)", "log(-1)", "logit(1)", "det(eye(-1))"])
 def test_a_line_with_no_value_names_what_it_needs(side):
     for line in (f"{side} = {side}", f"max({side}, x) >= x", f"exp({side} * x) > 0"):
         assert SCOPE.audit(line)[-1].needs
@@ -127,6 +127,17 @@ def test_sympy_is_interrupted_and_the_tracer_put_back(monkeypatch):
     tracer = sys.gettrace()
     assert effort.ask_sympy(lambda: sum(abs(n) for n in itertools.count())) is None
     assert sys.gettrace() is tracer
+
+
+@pytest.mark.parametrize("sizes", [{"D": 3}, {"D": [1.5]}, {"D": []}, {"D": itertools.count(1)}])
+def test_sizes_are_a_short_list_of_whole_numbers(sizes):
+    with pytest.raises(DerivationError, match="list of whole numbers"):
+        SCOPE.audit("dot(v, v) >= 0", sizes=sizes)
+
+
+def test_check_leaves_a_derivative_of_unknown_order_undecided():
+    x, n = sp.symbols("x n")
+    assert "order" in check(sp.Derivative(sp.Function("f")(x), (x, n)), 0).message
 
 
 def test_check_says_that_a_relation_is_not_a_side():

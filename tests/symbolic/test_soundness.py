@@ -124,6 +124,15 @@ REFUSED = [
     (LINE, "at(x + p, p = 0) = x", {"define": {"p": "sigma(x)"}}, "hold `x` still"),
     (LINE, "diff(pi**2, pi) = 0", {}, "built in"),
     (UNIT, "variation(Integral(g(x), x), f(x)) = 0", {"given": "g(x) = f(x)**2"}, "hold `g` still"),
+    (LINE, "limit(y, x, 0) > 0", {"given": "0 < y < x"}, "hold `y` still"),
+    (UNIT, ("diff(c, x) = 0", when("c = x**2")), {}, "hold `c` still"),
+    (UNIT, "diff(f(x), c) = 0", {"given": "f(x) = c*x"}, "hold `f` still"),
+    (LINE, ("diff(y, x) = 0", theorem("T", "y = x**2", some="y")), {}, "hold `y` still"),
+    (LINE, "Sum(y, (x, 1, 3)) = 3 * x**2", {"given": "y = x**2"}, "hold `y` still"),
+    (LINE, "diff(n, x) = 0", {"given": "n = x"}, "hold `n` still"),
+    (LINE, "diff(y, p) = 0", {"given": "y = x**4", "define": {"p": "x**2"}}, "hold `y` still"),
+    (LINE, "diff(y + x, x) = 1", {"given": ["y = a", "a = x**2"]}, "hold `y` still"),
+    (LINE, "limit(y + x, x, 0) = x", {"given": "x = y"}, "hold `y` still"),
     # Entry by entry, printed as matrix algebra
     (LINE, "[[1,2],[2,1]]**(-1) = [[1,1/2],[1/2,1]]", {}, "matrix algebra"),
     (ARRAYS, "hessian(v[1] * v[N], v) >= 0", {}, "matrix algebra"),
@@ -135,6 +144,17 @@ REFUSED = [
     (ARRAYS, "A[i, j] >= 0", {"given": "A > 0"}, "matrix algebra"),
     (ARRAYS, "norm(eye(N))**2 = N", {}, "several norms"),
     (ARRAYS, "a @ v.T = dot(a, v)", {}, "outer"),
+    (ARRAYS, "xlogy(A, sigma(A)) = xlogy(A, sigma(A))", {}, "matrix algebra"),
+    (LINE, "[[1, 1], [1, 1]] = 1", {}, "matrix algebra"),
+    ({"real": "v[3] v1"}, "v[1] - v1 = 1", {"given": "v[1] = v1 + 1"}, "both be printed"),
+    # A hypothesis that speaks of an integral or an inverse only under an empty range
+    (LINE, "Integral(1/x, (x, 0, 1)) > 0",
+     {"given": "finite(Sum(Integral(1/x, (x, 0, 1)), (j, 2, N)))"}, "not to be empty"),
+    (LINE, "Integral(1/x, (x, 0, 1)) > 0",
+     {"given": "Integral(Integral(1/x, (x, 0, 1)), (y, a, a)) = 0"}, "not to be empty"),
+    (LINE, "N >= 2",
+     {"given": "invertible([[1 + Sum(inv([[N - 1]])[1, 1], (j, 2, N))]])"}, "not to be empty"),
+    ({"real": "a", "variables": {"x": "0, a/a"}}, "at(x, x = 0) = 0", {}, "may be empty"),
     # A contradictory context, and a line that would be passed over
     (LINE, "1 = 2", {"given": ["x > y", "y > a", "a > x"]}, "contradict"),
     (LINE, ("1 = 2", theorem("T", "N = 1", some="N")), {}, "cannot choose"),
@@ -167,6 +187,11 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, "diff(x*y + a*(x + y - b), x) = y + a", given="x + y = b"),
         case(LINE, "q(5) = a + 5", define={"p(u)": "a*u", "q(u)": "p(1) + u"}),
         case(LINE, "Sum(j, (j, 1, 100)) = 5050"),
+        case(LINE, "sin(x + 2*y) = sin(x) * (1 - 2 * sin(y)**2) + 2 * cos(x) * sin(y) * cos(y)"),
+        case(ARRAYS, "Integral(Sum(a[i] * h, i), (h, 0, 1)) = Sum(a[i], i) / 2"),
+        case(ARRAYS, "limit(Sum(a[i] * exp(h), i), h, 0) = Sum(a[i], i)"),
+        case(ARRAYS, "Product(-exp(a[i]), i) = (-1)**N * exp(Sum(a[i], i))"),
+        case(LINE, "limit(1 / (1 - exp(x)), x, 0, '+') = -oo"),
     ],
 )
 def test_the_true_neighbour_is_proved(scope, lines, options):
@@ -177,6 +202,12 @@ def test_a_cited_result_brings_in_no_letter_with_an_empty_range():
     Scope("a b").derive("lemma-between", "Between", "2*a <= 2*b", given="a <= b")
     line = ("N >= 3", use("lemma-between", a="3 + 0*r", b="r + N - r"))
     assert Scope(**ARRAYS).audit(line)[-1].status == "undecided"
+
+
+def test_a_product_of_entries_is_printed_as_one():
+    scope = Scope("A[2, 2] x", define={"g(u)": "2 * u"})
+    assert r"\odot" in scope.tex("g(A) * g(A)")
+    assert r"\odot" in scope.tex("(1 if x > 0 else A) * A")
 
 
 def test_added_smoothness_is_stated():

@@ -169,10 +169,7 @@ class Scope:
             "scope": {},
             "given": [*self.given, *_texts(given)],
             "fixed": _names(fixed),
-            "sizes": {
-                name: list(map(int, islice(values, MOST_VALUES + 1)))
-                for name, values in (sizes or {}).items()
-            },
+            "sizes": {name: _sizes(name, values) for name, values in (sizes or {}).items()},
             "only": only.strip(),
             "example": {key: str(value) for key, value in (example or {}).items()},
             "lines": [_line(line) for line in lines],
@@ -184,9 +181,9 @@ class Scope:
                 raise DerivationError(
                     f"only an index or a variable can be fixed, and {name} is not"
                 )
-        for name, values in record["sizes"].items():
-            if name not in vocabulary.sizes or not {*values} <= {*range(1, MOST_VALUES + 1)}:
-                raise DerivationError(f"{name} must be a size, with values from 1 to {MOST_VALUES}")
+        for name in record["sizes"]:
+            if name not in vocabulary.sizes:
+                raise DerivationError(f"{name} is not a size")
         if not 1 <= math.prod(map(len, record["sizes"].values())) <= MOST_VALUES:
             raise DerivationError(f"`sizes` must give from 1 to {MOST_VALUES} choices in all")
         if len(record["lines"]) + len(record["given"]) > MOST_LINES:
@@ -215,6 +212,13 @@ def _registered(record: Record) -> Derivation:
     derivation = Derivation(record)
     index.session[record["name"]] = record
     return derivation
+
+
+def _sizes(name: str, values: Iterable[int]) -> list[int]:
+    listed = list(islice(values, MOST_VALUES + 1)) if isinstance(values, Iterable) else []
+    if not listed or not all(value in range(1, MOST_VALUES + 1) for value in listed):
+        raise DerivationError(f"{name} needs a list of whole numbers from 1 to {MOST_VALUES}")
+    return list(map(int, listed))
 
 
 def _texts(texts: Texts) -> list[str]:

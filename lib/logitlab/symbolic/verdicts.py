@@ -12,16 +12,16 @@ from .prover import steps
 from .prover.smoothness import in_words
 from .prover.steps import Attempt, Obligation
 from .prover.walk import Walk
-from .records.labels import LEVELS
 
 COST_OF_EVALUATING = 0.04  # one unit of the second checker's work, in the prover's units
 Result = TypeVar("Result")
+LEVELS = ("proved", "checked numerically", "argued")  # of a step that stands, the strongest first
 UNPROVED = {"numerically": "checked numerically", "argued": "argued"}  # by a line's mode
 
 
 @dataclass(frozen=True)
 class Outcome:
-    status: str  # "refuted", "undecided", or one of the labels' LEVELS
+    status: str  # "refuted", "undecided", or one of LEVELS
     message: str = ""
     needs: str = ""
     counterexample: second.Counterexample | None = None

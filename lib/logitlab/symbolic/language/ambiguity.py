@@ -1,16 +1,18 @@
 """Refuses to move a name when a reader would expect another name to move with it.
 
-A derivative, limit, integral or `at` moves one name and what is defined from it, and holds all
+A derivative, limit, sum, integral or `at` moves one name and what is defined from it, and holds all
 others still. So with y = x² as a hypothesis, dy/dx would silently be 0.
 """
 
 import ast
 from collections.abc import Iterable
 
+from .. import effort
 from ..errors import DerivationError
-from .chains import Record, chains_of, declarations_of, shown_trees
+from .chains import Record, chains_of, declarations_of, shown_trees, theorems_of
 from .declarations import Declarations
 from .syntax import (
+    BINDERS,
     DERIVATIVES,
     Tree,
     assignment,
@@ -23,35 +25,40 @@ from .syntax import (
     text_of,
 )
 
-CONTINUOUS = ("real", "positive", "nonnegative", "variable", "defined")
+Relation = tuple[Tree, str, Tree]
 
 
 def refuse_hidden_dependence(record: Record) -> None:
     declared, shown = declarations_of(record), shown_trees(record)
-    supposed = [*record.get("given", []), *(t for chain in chains_of(record) for t in chain.when)]
-    equations = [
-        (left, right)
-        for trees, relations in (sides(parse(text)) for text in supposed)
-        for left, relation, right in zip(trees, relations, trees[1:])
-        if relation == "="
-    ]
     fixed = record.get("fixed", [])
+    particular = _relations(text for chain in chains_of(record) for text in chain.when)
+    general = _relations(record.get("given", []))
+    for theorem in theorems_of(record):
+        (particular if theorem.get("some") else general).extend(_relations(theorem["statements"]))
     bodies = [body for name in declared.mentioned(shown) if (body := declared[name].body)]
     for node in (node for tree in shown + bodies for node in ast.walk(tree)):
         if isinstance(node, ast.Call) and (moved := _moved_by(node) & declared.names.keys()):
             if called(node) == "at":
                 _refuse_single_entry(declared, node, fixed)
             for name in sorted(moved):
+                # What is supposed for every value of a letter ties nothing to that letter.
+                is_general = declared[name].is_letter and name not in fixed
                 _refuse_ingredients(declared, node, name, moved)
-                if not declared[name].is_letter or name in fixed:
-                    _refuse_ties(declared, node, name, moved, equations)
+                _refuse_ties(
+                    declared, node, name, moved, particular + ([] if is_general else general)
+                )
+
+
+def _relations(texts: Iterable[str]) -> list[Relation]:
+    statements = (sides(parse(text)) for text in texts)
+    return [link for trees, relations in statements for link in zip(trees, relations, trees[1:])]
 
 
 def _moved_by(call: ast.Call) -> set[str]:
     name, rest = called(call), call.args[1:]
     if name == "at":
         return {head(assignment(change)[0])[0] for change in rest}
-    if name in (*DERIVATIVES, "variation", "Integral"):
+    if name in (*DERIVATIVES, *BINDERS, "variation"):
         return {head(items(target)[0])[0] for target in rest}
     return {name_in(rest[0])} if name == "limit" else set()
 
@@ -70,8 +77,10 @@ def _refuse_single_entry(declared: Declarations, call: ast.Call, fixed: list[str
 def _like(declared: Declarations, name: str, names: Iterable[str]) -> set[str]:
     """Those of the names that could move with this one: functions with a function, else numbers."""
     is_function = declared[name].form == "()"
-    entries = ((other, declared.names.get(other)) for other in names)
-    return {n for n, e in entries if e and e.kind in CONTINUOUS and (e.form == "()") == is_function}
+    entries = ((other, declared[other]) for other in declared.names.keys() & set(names))
+    return {
+        n for n, e in entries if e.kind not in ("size", "index") and (e.form == "()") == is_function
+    }
 
 
 def _refuse_ingredients(declared: Declarations, call: ast.Call, name: str, moved: set[str]) -> None:
@@ -84,26 +93,38 @@ def _refuse_ingredients(declared: Declarations, call: ast.Call, name: str, moved
 
 
 def _refuse_ties(
-    declared: Declarations,
-    call: ast.Call,
-    name: str,
-    moved: set[str],
-    equations: list[tuple[Tree, Tree]],
+    declared: Declarations, call: ast.Call, name: str, moved: set[str], supposed: list[Relation]
 ) -> None:
-    """An equation is solved for a name in the body; or the body is tied to x, and has no x."""
-    inside = _like(declared, name, declared.free(call.args[0]))
-    still = {other for other in inside - moved if not declared[other].is_letter}
-    for left, right in equations:
-        solved = called(left) or text_of(left).partition("[")[0]
-        if solved in still and name in declared.free(right) - declared.free(left):
-            raise _ambiguous(call, name, solved, f"`{text_of(left)} = {text_of(right)}`")
-    tied = {name}
-    for _ in equations if name not in inside else ():
-        for left, right in equations:
-            names = _like(declared, name, declared.free(left) | declared.free(right))
-            tied |= names if names & tied else set()
-    if shared := sorted(tied & still):
+    """Equations are solved for a name in the body; or the body is tied to x, and has no x."""
+    inside = declared.free(call.args[0])
+    still = {
+        other for other in inside & declared.names.keys() - moved if not declared[other].is_letter
+    }
+    equations = [(left, right) for left, relation, right in supposed if relation == "="]
+    equations += [
+        (b, a) for a, b in equations if isinstance(a, ast.Name) and isinstance(b, ast.Name)
+    ]
+    solutions = [
+        (declared.free(right), {called(left) or text_of(left).partition("[")[0]})
+        for left, right in equations
+        if name not in declared.free(left)
+    ]
+    own = _like(declared, name, declared.free(ast.Name(name))) if declared[name].body else {name}
+    ties = [
+        _like(declared, name, declared.free(left) | declared.free(right))
+        for left, relation, right in supposed
+        if name not in inside and (relation == "=" or called(call) == "limit")
+    ]
+    tied = _reached({name}, solutions) | (_reached(own, list(zip(ties, ties))) - own)
+    if shared := sorted(still & tied):
         raise _ambiguous(call, name, shared[0], "the hypotheses tie them together")
+
+
+def _reached(start: set[str], steps: list[tuple[set[str], set[str]]]) -> set[str]:
+    """Each step leads from any of its first names to all of its second."""
+    effort.spend(len(steps) / 10)
+    more = start.union(*(after for before, after in steps if before & start))
+    return start if more == start else _reached(more, steps)
 
 
 def _ambiguous(call: ast.Call, name: str, other: str, tie: str) -> DerivationError:

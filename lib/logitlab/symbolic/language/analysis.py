@@ -61,7 +61,9 @@ def binder(
 
     if (values := values_of(x)) is not None:
         return entrywise(sp.Add if kind == "Sum" else sp.Mul, *map(inside, values))
-    found = inside(x)
+    with meaning.collecting() as inner:
+        found = inside(x)
+    meaning.conditions += [replace(c, inside=(x, *c.inside)) for c in inner]
     if kind == "Product":
         meaning.need(found.entry, "!=", f"`{text_of(body)} != 0`", "kink")
     if whole:

@@ -20,7 +20,16 @@ from .terms import ZERO, Apply, Delta, Inverse, Magnitude, Matrix, Maximum, Vari
 
 TWO_ARGUMENTS = ("max", "min", "delta", "xlogy", "dot", "outer")
 ON_ARRAYS = ("dot", "outer", "norm", "softmax", "lse", "eye", "inv", "det")
-ALSO_OF_MATRICES = ("exp", "log", "sqrt", "sin", "cos", "tanh", "abs")  # with another meaning
+ALSO_OF_MATRICES = (
+    "exp",
+    "log",
+    "sqrt",
+    "sin",
+    "cos",
+    "tanh",
+    "abs",
+    "xlogy",
+)  # with another meaning
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ class Condition:
     guards: tuple[Fact, ...] = ()  # it need hold only where these do
     nudges: tuple[Expr, ...] = ()  # an integral is differentiated with respect to these, at 0
     far: Variable | None = None  # it need hold only once this variable is large
+    inside: tuple[Variable, ...] = ()  # the sums and integrals around it
     source: Tree | None = None  # the limit that it is about
 
 

@@ -70,6 +70,8 @@ def compared(left: Tensor, relation: str, right: Tensor) -> tuple[Expr, str, Exp
     """Arrays are compared entry by entry, except that they differ if any one entry does."""
     if relation[0] in "<>":
         refuse_square("an inequality between square matrices", left, right)
+    if not (left.axes and right.axes) and ZERO not in (left.entry, right.entry):
+        refuse_square("an equation between a number and a square matrix", left, right)
     pair = entrywise(sp.Tuple, left, right)
     first, second = pair.entry
     if relation == "!=" and pair.axes:
@@ -158,6 +160,7 @@ def written_out(matrix: Tensor) -> sp.Matrix | None:
         return None
     if size > MOST_ROWS_TO_INVERT:
         raise DerivationError(f"inv and det are written out for at most {MOST_ROWS_TO_INVERT} rows")
+    size = max(size, 0)  # that it has an entry is a side condition
     return sp.Matrix(size, size, lambda i, j: matrix.at((i + 1, j + 1)).entry)
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from functools import cache
+from functools import cache, partial
 
 from ..errors import DerivationError
 from .declarations import ENTRYWISE, Declarations
@@ -81,34 +81,38 @@ class Printer:
         )
         return f"{stem}_{{{suffix}}}" if suffix else stem
 
-    def _rank(self, tree: Tree) -> int:
+    def _rank(self, tree: Tree, parameters: tuple[tuple[str, int], ...] = ()) -> int:
         """How many axes a value has, which decides between ab, a·b and a ⊙ b."""
+        rank = partial(self.rank, parameters=parameters)
         match tree:
+            case ast.Name(name) if name in dict(parameters):
+                return dict(parameters)[name]
             case ast.Name(name) if (
                 entry := self.vocabulary.names.get(name)
             ) and not entry.is_letter:
                 own = len(entry.arguments) if entry.form == "[]" else 0
-                return own + (self.rank(entry.body) if entry.body else 0)
+                return own + (rank(entry.body) if entry.body else 0)
             case ast.Subscript(inner, where):
-                return max(0, self.rank(inner) - len(items(where)))
+                return max(0, rank(inner) - len(items(where)))
             case ast.BinOp(left, ast.MatMult(), right):
-                return self.rank(left) + self.rank(right) - 2
-            case ast.BinOp(left, _, right):
-                return max(self.rank(left), self.rank(right))
-            case ast.UnaryOp(_, inner) | ast.Attribute(inner) | ast.IfExp(_, inner):
-                return self.rank(inner)
+                return rank(left) + rank(right) - 2
+            case ast.BinOp(left, _, right) | ast.IfExp(_, left, right):
+                return max(rank(left), rank(right))
+            case ast.UnaryOp(_, inner) | ast.Attribute(inner):
+                return rank(inner)
             case ast.List([first, *_]):
-                return 1 + self.rank(first)
+                return 1 + rank(first)
             case ast.Call(function, args) if args:
                 name = primed(called(tree) or "")[0]
                 if name in ("diff", "grad", "hessian"):
-                    return sum(map(self.rank, args)) + (name == "hessian") * self.rank(args[-1])
+                    return sum(map(rank, args)) + (name == "hessian") * rank(args[-1])
                 if (entry := self.vocabulary.names.get(name)) and entry.body:
-                    return self.rank(entry.body)
+                    passed = zip(map(name_in, entry.arguments), map(rank, args))
+                    return self.rank(entry.body, tuple(passed))
                 if entry or name in ENTRYWISE or isinstance(function, ast.Call):
-                    return max(map(self.rank, args))
+                    return max(map(rank, args))
                 fixed = {"outer": 2, "eye": 2, "dot": 0, "norm": 0, "det": 0}
-                return fixed.get(name, self.rank(args[0]) - (name == "lse"))
+                return fixed.get(name, rank(args[0]) - (name == "lse"))
         return 0
 
     def piece(self, tree: Tree) -> Piece:

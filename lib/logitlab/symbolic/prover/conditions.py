@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr
 
 from ..errors import DerivationError, Undecided
-from ..language.facts import ALLOWED, OPPOSITE, Fact
+from ..language.facts import ALLOWED, OPPOSITE, Fact, has_a_value
 from ..language.meaning import Bindings, Condition, Meaning
 from ..language.subterms import variables_in
 from ..language.syntax import Tree, called, sides, text_of
@@ -29,7 +29,7 @@ def read_statement(
 ) -> tuple[list[Fact], list[Condition]]:
     """What a hypothesis says, which includes that its integrals converge, and what it needs."""
     kinds, facts = ["converges"], []
-    if called(tree) in ("finite", "invertible") and isinstance(tree, ast.Call) and tree.args:
+    if called(tree) in ("finite", "invertible") and isinstance(tree, ast.Call):
         inverse = ast.Call(ast.Name("inv"), tree.args, [])
         kinds += ["invertible"] if called(tree) == "invertible" else []
         _, conditions = meaning.read(inverse if len(kinds) > 1 else ast.List(tree.args[:1]), extra)
@@ -42,7 +42,11 @@ def read_statement(
         facts = [fact_of(a[0], r, b[0]) for a, r, b in zip(read, relations, read[1:])]
     said = [c for c in conditions if c.kind in kinds and not (c.guards or c.nudges or c.far)]
     implied = [_settled(c) if c.kind == "converges" else c.fact for c in said]
-    return implied + facts, [c for c in conditions if c not in said]
+    # Under an empty range, a hypothesis would say nothing of an integral or an inverse.
+    filled = [
+        Condition(has_a_value(x), "its ranges not to be empty") for c in said for x in c.inside
+    ]
+    return implied + facts, [c for c in conditions if c not in said] + filled
 
 
 def _settled(condition: Condition) -> Fact:

@@ -5,9 +5,8 @@ from ..errors import DerivationError
 from ..language.chains import Record, declarations_of, size_choices
 from ..language.syntax import text_of
 from ..prover.walk import Resolver, Walk
-from ..verdicts import outcomes
+from ..verdicts import LEVELS, outcomes
 from .fingerprint import fingerprint
-from .labels import LEVELS
 from .reliance import fixed_sizes, named_theorems
 from .restating import refuse_restating
 

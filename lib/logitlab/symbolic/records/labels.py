@@ -3,7 +3,6 @@
 from ..language.chains import Record
 from .presentation import listed
 
-LEVELS = ("proved", "checked numerically", "argued")
 # What a phrase of a label can mean. The book's page of results defines each, under this key.
 MEANINGS = {
     "proved": "proved",

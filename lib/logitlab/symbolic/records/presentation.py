@@ -16,7 +16,7 @@ from ..language.chains import (
     theorems_of,
 )
 from ..language.declarations import Declarations, Name
-from ..language.syntax import Tree, called, parse
+from ..language.syntax import Tree, called, parse, text_of
 from ..language.tex import RELATIONS, Printer, width
 
 SHORT, LONG, LINE = 11, 26, 48  # letters: a start that fits a phone, one that fits a desk, a row
@@ -223,3 +223,7 @@ def refuse_lookalikes(vocabulary: Declarations, trees: list[Tree]) -> None:
         key = (look, vocabulary[name].form == "()", printer.rank(ast.Name(name)))
         if seen.setdefault(key, name) != name:
             raise DerivationError(f"{seen[key]} and {name} would both be printed as {look}")
+    for entry in (n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Subscript)):
+        look = re.sub(r"[{} ]", "", printer(entry))
+        if name := seen.get((look, False, printer.rank(entry))):
+            raise DerivationError(f"{name} and `{text_of(entry)}` would both be printed as {look}")

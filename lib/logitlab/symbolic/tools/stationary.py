@@ -14,6 +14,7 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
     """δJ/δf(x) for J[f] = ∫ g dx: the sum over n of (−d/dx)ⁿ ∂g/∂f⁽ⁿ⁾.
 
     `function` is f(x). The integrand g may have no kink or jump, and the ends are held fixed.
+    The formula says nothing of a point at which g has no value.
     """
     if (
         not isinstance(function, AppliedUndef)

@@ -168,6 +168,10 @@ class Transcript:
             for letter, low, high in term.limits:
                 text = f"{BINDERS[term.func]}({text}, ({self(letter)}, {self(low)}, {self(high)}))"
             return text
+        if isinstance(term, sp.Derivative) and not all(
+            n.is_Integer for _, n in term.variable_count
+        ):
+            raise Unreadable(f"{term} is a derivative whose order is not a number")
         if isinstance(term, sp.Derivative) and not all(x.is_Symbol for x in term.variables):
             return self(self._by_entry(term))
         if isinstance(term, sp.Derivative):

@@ -76,10 +76,7 @@ def _sum_monomial(known: Knowledge, indices: list[Variable], monomial: Expr) -> 
             body = proper(multiply([rest, inner]))
             return sp.Add(*(_sum_monomial(known, indices + more, t) for t in terms_of(body)))
     for index in indices:
-        simpler = _collapse(known, index, monomial)
-        if simpler is None and len(indices) > 1:
-            simpler = _cancel(known, index, coefficient, found)
-        if simpler is not None:
+        if (simpler := _collapse(known, index, monomial)) is not None:
             others = [other for other in indices if other != index]
             if not others:
                 return simpler
@@ -114,19 +111,6 @@ def _collapse(known: Knowledge, index: Variable, monomial: Expr) -> Expr | None:
                 if index not in symbols(point) and is_whole(point) and known.within(index, point):
                     return known.normal(substitute(monomial, {index: point}))
     return None
-
-
-def _cancel(known: Knowledge, index: Variable, coefficient: Expr, found: Powers) -> Expr | None:
-    """Sum over one index first if that gives a sum which stands in the denominator."""
-    inside = {base: power for base, power in found.items() if index in symbols(base)}
-    inner = Total.over([index], monomial_of(inside))
-    if not any(power < 0 and inner in parts(base, Total) for base, power in found.items()):
-        return None
-    outside = {base: power for base, power in found.items() if base not in inside}
-    if any(base.is_Add and inner in parts(base, Total) for base in outside):
-        reduced = proper(multiply([coefficient * monomial_of(outside), inner]))
-        return None if any(inner in powers(t)[1] for t in terms_of(reduced)) else reduced
-    return multiply([coefficient * monomial_of(outside), inner]) if inner in outside else None
 
 
 def _connected(indices: list[Variable], found: Powers) -> list[list[Variable]]:
