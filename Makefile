@@ -47,6 +47,7 @@ bench: book
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/classroom.py --tenfold
 	$(BIN)/python benchmarks/book.py
+	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/playground.py
 	$(BIN)/python benchmarks/derivations.py
 

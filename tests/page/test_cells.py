@@ -22,7 +22,7 @@ def cells(shared_page):
 def test_nothing_of_python_or_the_editor_comes_before_it_is_asked_for(visit, toy_address):
     names = visit(toy_address).evaluate("performance.getEntries().map((entry) => entry.name)")
     assert [n for n in names if "/bundles/cells.js" in n]
-    assert not [n for n in names if any(w in n for w in ("worker", "editor", "python/", "_cells"))]
+    assert not [n for n in names if any(w in n for w in ("worker", "editor", "python/"))]
 
 
 def test_a_cell_gets_what_a_folded_figure_cell_defined_and_loading_shows(cells):

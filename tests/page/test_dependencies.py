@@ -68,8 +68,8 @@ def from_the_top(sources):
 
 
 def as_the_page_does(sources, edits=None):
-    events, cells = [], [{"source": source, "folded": False} for source in sources]
-    outcome = running.run_cell(events.append, cells, edits or {}, len(cells) - 1)
+    events = []
+    outcome = running.run_cell(events.append, sources, edits or {}, len(sources) - 1)
     return "".join(event.get("text", "") for event in events) + outcome.get("error", "")
 
 

@@ -8,20 +8,20 @@ from ..exercises.verdict import Verdict
 from .names import called
 from .output import Emit
 from .program import Program, Statement
-from .running import Cell, Failed, blamed_on, fresh_start, run_aloud, run_quietly
+from .running import Failed, blamed_on, fresh_start, run_aloud, run_quietly
 
 MARKER = "__marker__"
 
 
-def program_to_marker(cells: Sequence[Cell], cell: int, exercise: str) -> tuple[Program, Statement]:
+def program_to_marker(cells: Sequence[str], cell: int, exercise: str) -> tuple[Program, Statement]:
     """The chapter as far as an exercise, ending in a statement that builds its marker alone.
 
     The Exercise around the marker would need SymPy, and a notebook to show itself in.
     """
     program = Program()
     for number, earlier in enumerate(cells[:cell]):
-        program.add(number, earlier["source"], earlier["folded"])
-    lines = cells[cell]["source"].splitlines(keepends=True)
+        program.add(number, earlier)
+    lines = cells[cell].splitlines(keepends=True)
     for node in ast.parse("".join(lines)).body:
         if answer := _answer(node, exercise):
             program.add(cell, "".join(lines[: node.lineno - 1]))
@@ -40,7 +40,7 @@ def _answer(statement: ast.stmt, exercise: str) -> ast.expr | None:
 
 
 def mark(
-    emit: Emit, cells: Sequence[Cell], cell: int, exercise: str, function: str, source: str
+    emit: Emit, cells: Sequence[str], cell: int, exercise: str, function: str, source: str
 ) -> dict[str, Any]:
     """Run the reader's source and mark its function. Return {verdict} or {error, cell}."""
     program, marker = program_to_marker(cells, cell, exercise)

@@ -55,11 +55,9 @@ class Program:
         self._used_up: set[str] = set()
         self._shares: list[set[str]] = []
 
-    def add(self, cell: int, source: str, folded: bool = False) -> list[Statement]:
-        """Add a cell and return its statements. What a folded cell ends by showing is left out."""
+    def add(self, cell: int, source: str) -> list[Statement]:
+        """Add a cell and return its statements."""
         nodes = ast.parse(source, file_name(cell)).body
-        if folded and nodes and isinstance(nodes[-1], ast.Expr):
-            nodes.pop()
         self.sources[cell] = source
         return [self.add_statement(cell, node) for node in one_import_each(nodes)]
 

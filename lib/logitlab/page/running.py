@@ -16,7 +16,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn, TypedDict
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -27,11 +27,6 @@ SLOW_SECONDS = 0.05
 REMEMBERED_BYTES = 100_000_000
 
 _remembered: dict[str, bytes] = {}
-
-
-class Cell(TypedDict):
-    source: str
-    folded: bool
 
 
 class Failed(Exception):
@@ -46,7 +41,7 @@ class Failed(Exception):
 
 def run_cell(
     emit: Emit,
-    cells: Sequence[Cell],
+    cells: Sequence[str],
     edits: Mapping[str, str],
     cell: int,
     file: Mapping[str, Any] | None = None,
@@ -60,18 +55,18 @@ def run_cell(
     program = Program()
     for number, earlier in enumerate(cells[:cell]):
         try:
-            program.add(number, edits.get(str(number), earlier["source"]), earlier["folded"])
+            program.add(number, edits.get(str(number), earlier))
         except SyntaxError as error:
-            program.add_broken(number, error, earlier["source"])
+            program.add_broken(number, error, earlier)
     try:
         with blamed_on(cell):
-            own = program.add(cell, edits.get(str(cell), cells[cell]["source"]))
+            own = program.add(cell, edits.get(str(cell), cells[cell]))
         with fresh_start(program, emit) as (names, output):
             run_quietly(needed := program.before(own), names, emit)
             run_aloud(own, names, output)
     except Failed as failure:
         return failure.report(cell)
-    return {"edited": sorted({s.cell for s in needed if _is_edit(s, cells[s.cell]["source"])})}
+    return {"edited": sorted({s.cell for s in needed if _is_edit(s, cells[s.cell])})}
 
 
 def _is_edit(statement: Statement, original: str) -> bool:

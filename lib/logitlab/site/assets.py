@@ -1,5 +1,6 @@
 """The scripts and styles of a page: all from the site itself, and none that it does not use."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from sphinx.config import Config
 STATIC = Path(__file__).parent / "static"
 # Thebe needs a kernel and throws on every page; KaTeX does the work of MathJax.
 UNUSED = ("thebe", "mathjax", "togglebutton")
+SPHINX_DESIGN = ("sphinx-design", "design-tabs")  # for cards and tabs, where a page has any
 
 
 def own_styles() -> list[str]:
@@ -24,17 +26,20 @@ def own_scripts() -> list[str]:
 
 def add_static(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(STATIC))
+    config.templates_path = [*config.templates_path, str(STATIC.with_name("theme"))]
     config.latex_additional_files.append(str(STATIC.with_name("templates") / "logitlab.sty"))
 
 
 def drop_unused(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    has_design = re.search(r'class="[^"]*\bsd-', context.get("body", ""))
+    unused = UNUSED if has_design else (*UNUSED, *SPHINX_DESIGN)
     for kind in ("script_files", "css_files"):
         context[kind][:] = [
             asset
             for asset in context[kind]
             if not any(
                 word in f"{asset.filename}{asset.attributes.get('body', '')}".lower()
-                for word in UNUSED
+                for word in unused
             )
         ]
 

@@ -55,11 +55,7 @@ def publish(app: Sphinx, error: Exception | None) -> None:
     sources = (Path(app.outdir, "_sources", f"{name}.ipynb") for name in sorted(app.env.found_docs))
     notebooks = [file for file in sources if file.exists()]
     names = {file.stem for file in notebooks}
-    for file in [
-        *folder.glob("*.whl"),
-        *folder.glob("scripts/*"),
-        *folder.parent.glob("_cells/**/*.json"),
-    ]:
+    for file in [*folder.glob("*.whl"), *folder.glob("scripts/*")]:
         if file.stem not in names:  # of an earlier release, or of a page that has left the book
             file.unlink()
     with zipfile.ZipFile(folder / f"{ARCHIVE}.zip", "w") as archive:

@@ -1,102 +1,102 @@
 """Give each visible cell and code exercise its buttons, or say why it needs the notebook."""
 
-import json
+import ast
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from docutils import nodes
+from nbformat import NotebookNode
 from sphinx.application import Sphinx
-from sphinx.util.osutil import relative_uri
 
 from ..page.marking import program_to_marker
+from ..page.names import called
 from ..page.program import Program
-from ..page.running import Cell
 from ..third_party.cache import digest
 from .downloads import notebook_links
 from .templating import TEMPLATES
 
 NOT_VISIBLE = {"exercise", "hide-cell", "hide-input", "remove-cell", "remove-input"}
+PROSE_OF_AN_EXERCISE = {"question", "hint", "solution"}
 
 
 class code_tools(nodes.General, nodes.Element):
     """Where a code exercise's buttons go. It has the exercise's `name` and its `function`."""
 
 
-def cells_of(notebook: nbformat.NotebookNode) -> list[Cell]:
-    """What the page's Python is given: one entry for each cell, empty for what it cannot read."""
-    cells = []
-    for cell in notebook.cells:
-        tags = cell.metadata.get("tags", [])
-        is_code = cell.cell_type == "code" and "setup" not in tags and _is_python(cell.source)
-        folded = not NOT_VISIBLE.isdisjoint(tags)
-        cells.append(Cell(source=cell.source if is_code else "", folded=folded))
-    return cells
+def _tags(cell: NotebookNode) -> set[str]:
+    return set(cell.metadata.get("tags", []))
 
 
-def _is_python(source: str) -> bool:
+def code_for_the_page(cell: NotebookNode) -> str:
+    """A cell's code, less what a hidden cell has only for show; "" if it is not plain Python."""
+    if cell.cell_type != "code" or "setup" in _tags(cell):
+        return ""
     try:
-        compile(source, "", "exec")
+        code = ast.parse(cell.source)
     except SyntaxError:  # such as IPython's %timeit
-        return False
-    return True
+        return ""
+    if NOT_VISIBLE.isdisjoint(_tags(cell)):
+        return cell.source
+    if code.body and isinstance(code.body[-1], ast.Expr):  # its figure or derivation
+        code.body.pop()
+    for call in ast.walk(code):
+        if isinstance(call, ast.Call) and called(call) == "Exercise":
+            call.keywords = [one for one in call.keywords if one.arg not in PROSE_OF_AN_EXERCISE]
+    return ast.unparse(code)
 
 
-def _lacks(cells: list[Cell]) -> list[set[str]]:
-    """For each cell, the packages that it needs and the page has not got."""
-    program = Program()
-    added = [program.add(number, **cell) for number, cell in enumerate(cells)]
-    return [set().union(*(s.lacks for s in own)) if own else {"IPython"} for own in added]
+class _Page:
+    """Makes one page's toolbars. The first that can run anything carries the chapter's code."""
 
+    def __init__(self, path: Path, links: dict[str, str]) -> None:
+        self.name, self.links = path.stem, links
+        self.cells = nbformat.read(path, as_version=4).cells
+        self.sources = [code_for_the_page(cell) for cell in self.cells]
+        program = Program()
+        self.statements = [program.add(n, source) for n, source in enumerate(self.sources)]
+        self.has_code = False
 
-def _publish(app: Sphinx, docname: str, cells: list[Cell]) -> str:
-    content = json.dumps(cells, separators=(",", ":")).encode()
-    file = Path(app.outdir, "_cells", f"{docname}.json")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content)
-    address = relative_uri(app.builder.get_target_uri(docname), f"_cells/{docname}.json")
-    return f"{address}?v={digest([content])[:8]}"
+    def equip_cell(self, box: nodes.container, number: int) -> None:
+        source = self.sources[number]
+        lacks = set().union(*(one.lacks for one in self.statements[number]))
+        # An edit is kept under the code that it replaced, so that it finds its cell again when
+        # others are added, and never lands on a cell that has been rewritten.
+        twins = self.sources[:number].count(source)
+        key = f"cell:{self.name}:{digest([source.encode(), bytes(twins)])[:8]}"
+        lacks = lacks if source else {"IPython"}
+        takes_file = "parameters" in _tags(self.cells[number])
+        box.insert(1, self._tools(number, lacks, key=key, takes_file=takes_file))
+        box["classes"].append("notebook-only" if lacks else "runnable")
 
+    def equip_exercise(self, place: code_tools, number: int) -> None:
+        try:
+            lacks = program_to_marker(self.sources, number, place["name"])[1].lacks
+        except LookupError:
+            lacks = {"the whole notebook"}
+        key = f"answer:{place['name']}"
+        place.replace_self(self._tools(number, lacks, key=key, function=place["function"]))
 
-def _tools(**values: Any) -> nodes.raw:
-    return nodes.raw("", TEMPLATES.get_template("cell-tools.html").render(values), format="html")
-
-
-def _equip_exercise(place: code_tools, cells: list[Cell], common: dict[str, Any]) -> None:
-    try:
-        lacks = program_to_marker(cells, common["number"], place["name"])[1].lacks
-    except LookupError:
-        lacks = {"the whole notebook"}
-    key = f"answer:{place['name']}"
-    place.replace_self(_tools(**common, lacks=lacks, key=key, function=place["function"]))
+    def _tools(self, number: int, lacks: set[str], **values: Any) -> nodes.raw:
+        if not lacks and not self.has_code:
+            values["sources"], self.has_code = self.sources, True
+        template = TEMPLATES.get_template("cell-tools.html")
+        html = template.render(self.links, number=number, lacks=lacks, **values)
+        return nodes.raw("", html, format="html")
 
 
 def equip(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     path = Path(app.env.doc2path(docname))
     if app.builder.format == "html" and path.suffix == ".ipynb":
-        cells = cells_of(nbformat.read(path, as_version=4))
-        page = {"address": _publish(app, docname, cells), **notebook_links(app, docname)}
-        lacks = _lacks(cells)
-        for node in list(doctree.findall(nodes.container)):
-            if node.get("nb_element") != "cell_code":
-                continue
-            number = node["cell_index"]
-            for place in list(node.findall(code_tools)):
-                _equip_exercise(place, cells, page | {"number": number})
-            if not cells[number]["folded"]:
-                # An edit is kept under the code that it replaced, so that it finds its cell again
-                # when others are added, and never lands on a cell that has been rewritten.
-                twins = cells[:number].count(cells[number])
-                name = digest([cells[number]["source"].encode(), bytes(twins)])[:8]
-                tools = _tools(
-                    **page,
-                    number=number,
-                    lacks=lacks[number],
-                    key=f"cell:{path.stem}:{name}",
-                    takes_file="parameters" in node["cell_metadata"].get("tags", []),
-                )
-                node.insert(1, tools)
-                node["classes"].append("notebook-only" if lacks[number] else "runnable")
+        page = _Page(path, notebook_links(app, docname))
+        for box in list(doctree.findall(nodes.container)):
+            if box.get("nb_element") == "cell_code":
+                number = box["cell_index"]
+                cell = page.cells[number]
+                if cell.source.strip() and NOT_VISIBLE.isdisjoint(_tags(cell)):
+                    page.equip_cell(box, number)
+                for place in list(box.findall(code_tools)):
+                    page.equip_exercise(place, number)
     for place in list(doctree.findall(code_tools)):
         place.parent.remove(place)
 

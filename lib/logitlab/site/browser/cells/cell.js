@@ -3,7 +3,7 @@ import { chooseFile } from "../page/files.js";
 import { element, find } from "./dom.js";
 import { Runner } from "./runner.js";
 
-/** @import { Outcome, Source } from "./runner.js" */
+/** @import { Outcome } from "./runner.js" */
 
 const LARGEST_FILE_MB = 20;
 const OPENING_CHARACTERS = 24;
@@ -16,6 +16,7 @@ let readersFile = null;
 
 export class Cell extends Runner {
   #box;
+  #ran = "";
 
   /** @param {HTMLElement} box */
   constructor(box) {
@@ -28,9 +29,10 @@ export class Cell extends Runner {
 
   /**
    * @param {(event: any) => void} listener
-   * @param {Source[]} sources
+   * @param {string[]} sources
    */
   call(listener, sources) {
+    this.#ran = this.code.text;
     const edited = [...cells.values()].filter((cell) => cell.code.isEdited);
     const edits = Object.fromEntries(edited.map((cell) => [cell.number, cell.code.text]));
     return logitlab.python.stream("logitlab.page.running.run_cell", listener, sources, edits, this.number, readersFile);
@@ -52,14 +54,20 @@ export class Cell extends Runner {
       this.result.note("This used your edit of ", ...links, ".");
     }
     if (!outcome.error) this.say(this.result.box.hidden ? "Done, with no output." : "Done.");
+    if (this.code.text !== this.#ran) this.#showStale();
   }
 
   /** @param {boolean} isKept */
   changed(isKept) {
     super.changed(isKept);
-    const isStale = this.hasRun || this.code.isEdited;
-    this.#box.classList.toggle("is-stale", isStale);
-    if (isStale && isKept && !this.isRunning) this.say("Edited, and not yet run.");
+    this.#box.classList.remove("is-stale");
+    const shown = this.hasRun ? this.#ran : this.code.original;
+    if (this.code.text !== shown && isKept && !this.isRunning) this.#showStale();
+  }
+
+  #showStale() {
+    this.#box.classList.add("is-stale");
+    this.say("Edited, and not yet run.");
   }
 
   async reset() {

@@ -2,7 +2,7 @@
 import { find } from "./dom.js";
 import { Runner } from "./runner.js";
 
-/** @import { Outcome, Source } from "./runner.js" */
+/** @import { Outcome } from "./runner.js" */
 
 export class CodeExercise extends Runner {
   #form;
@@ -19,7 +19,7 @@ export class CodeExercise extends Runner {
 
   /**
    * @param {(event: any) => void} listener
-   * @param {Source[]} sources
+   * @param {string[]} sources
    */
   call(listener, sources) {
     const exercise = [this.number, this.#name, this.tools.dataset.function];

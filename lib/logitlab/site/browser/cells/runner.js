@@ -4,28 +4,13 @@ import { element, find } from "./dom.js";
 import { Result } from "./result.js";
 
 /** @import { Piece } from "./result.js" */
-/** @typedef {{source: string, folded: boolean}} Source */
 /** @typedef {{error?: string, cell?: number, verdict?: object}} Outcome */
 
 const NOT_KEPT = "This browser will not keep your edit once the page is closed.";
 const EARLIER = "Running the earlier code that this needs…";
-const ON_A_DISK = location.protocol === "file:";
 
-/** @type {Promise<Source[]> | undefined} */
-let chapter;
 /** @type {Runner[]} those that have been pressed and have not ended; Python is with the first */
 const queue = [];
-
-/** @param {string} address */
-async function chapterCode(address) {
-  chapter ??= fetch(address).then((response) => response.json());
-  try {
-    return await chapter;
-  } catch {
-    chapter = undefined;
-    throw new Error("The chapter's code could not be loaded. Check the connection, and try again.");
-  }
-}
 
 logitlab.python.watch((progress) => queue[0]?.say(progress?.text ?? "Running…", progress?.fraction));
 
@@ -33,7 +18,6 @@ logitlab.python.watch((progress) => queue[0]?.say(progress?.text ?? "Running…"
 export class Runner {
   #status = element("span", "cell-status");
   #bar = element("progress", "");
-  #isStopped = false;
   hasRun = false;
 
   /**
@@ -54,7 +38,7 @@ export class Runner {
     this.#bar.hidden = true;
     tools.append(this.#bar, this.#status);
     this.on("run", () => this.run());
-    this.on("stop", () => this.#stop());
+    this.on("stop", () => logitlab.python.stop());
     this.on("edit", () => this.code.edit());
     this.on("reset", () => this.reset());
     this.#showButtons();
@@ -90,7 +74,7 @@ export class Runner {
 
   /**
    * @abstract
-   * @type {(listener: (event: any) => void, cells: Source[]) => Promise<Outcome>}
+   * @type {(listener: (event: any) => void, cells: string[]) => Promise<Outcome>}
    */
   call() {
     throw new Error("A cell or an exercise says what to call.");
@@ -128,7 +112,6 @@ export class Runner {
   async run() {
     if (this.isRunning) return;
     queue.push(this);
-    this.#isStopped = false;
     this.#showButtons();
     this.say(queue[0] === this ? "Running…" : "Waiting for another cell…");
     try {
@@ -142,16 +125,14 @@ export class Runner {
       }
     }
     queue.splice(queue.indexOf(this), 1);
+    queue[0]?.say("Running…");
     if (document.activeElement === this.button("stop")) this.button("run").focus();
     this.#showButtons();
     this.tools.dispatchEvent(new Event("toggle")); // as for a fold: a slide may need fitting again
   }
 
   async #outcome() {
-    const started = logitlab.python.start(); // while the chapter's code comes
-    const cells = ON_A_DISK ? [] : chapterCode(this.tools.dataset.cells ?? "");
-    const [sources] = await Promise.all([cells, started]);
-    if (this.#isStopped) throw Object.assign(new Error("Stopped."), { name: "Stopped" });
+    const sources = JSON.parse(find(document, "#chapter-code").textContent ?? "");
     let hasBegun = false;
     const beginOnce = () => {
       if (!hasBegun) this.begin();
@@ -164,11 +145,6 @@ export class Runner {
     }, sources);
     beginOnce();
     return outcome;
-  }
-
-  #stop() {
-    for (const runner of queue) runner.#isStopped = true;
-    logitlab.python.stop();
   }
 
   /** @param {string} text what Reset has taken away */

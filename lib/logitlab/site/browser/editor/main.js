@@ -33,6 +33,7 @@ export function makeEditor({ parent, text, label, onChange, onRun }) {
       keymap.of([{ key: "Shift-Enter", run }, { key: "Mod-Enter", run }]),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab]),
       history(),
+      EditorView.lineWrapping,
       pythonLanguage,
       indentUnit.of("    "),
       indentOnInput(),
