@@ -22,7 +22,20 @@ from browsing import NO_BROWSER, launch, serve  # noqa: E402
 
 ROUNDS = 3
 # Each chapter's first visit in release 0.1.0, in kB, by `visit` below.
-FIRST_RELEASE = {'01-sigmoid': 297, '02-logistic-regression': 504, '03-boundaries': 504, '04-softmax': 484, '05-convex-regions': 482, '06-squared-error': 488, '07-mlp': 323, '08-backpropagation': 490, '09-universal-approximation': 506, '10-lagrange-multipliers': 471, '11-maximum-entropy': 544, '12-softmax-from-entropy': 477}
+FIRST_RELEASE = {
+    "01-sigmoid": 297,
+    "02-logistic-regression": 504,
+    "03-boundaries": 504,
+    "04-softmax": 484,
+    "05-convex-regions": 482,
+    "06-squared-error": 488,
+    "07-mlp": 323,
+    "08-backpropagation": 490,
+    "09-universal-approximation": 506,
+    "10-lagrange-multipliers": 471,
+    "11-maximum-entropy": 544,
+    "12-softmax-from-entropy": 477,
+}
 
 BARE_WORKER = """import { loadPyodide } from "./pyodide.mjs";
 postMessage((await loadPyodide()).runPython("1 + 1"));"""
@@ -50,6 +63,10 @@ def visit(context, address, site, script=None):
 
     context.on("request", note)
     page.goto(address, wait_until="networkidle")
+    page.wait_for_selector("html[data-typeset]", state="attached")
+    page.evaluate(
+        "new Promise(requestAnimationFrame).then(() => document.fonts.ready).then(String)"
+    )
     result = None
     if script:
         files.clear()
@@ -96,6 +113,8 @@ if __name__ == "__main__":
     site = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "_build/html").resolve()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         bare = shutil.copytree(npm.modules() / "pyodide", Path(folder, "bare"))
-        (bare / "index.html").write_text("<!DOCTYPE html><title>Bare Pyodide</title>")
+        (bare / "index.html").write_text(
+            "<!DOCTYPE html><html data-typeset><title>Bare Pyodide</title>"
+        )
         (bare / "worker.js").write_text(BARE_WORKER)
         measure(launch(playwright) or sys.exit(NO_BROWSER), site, bare)
