@@ -2,7 +2,10 @@
 
 import json
 import re
+import tomllib
+from collections import defaultdict
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 from book import CHAPTERS
@@ -15,6 +18,8 @@ from logitlab.exercises.derive import mark
 pytestmark = pytest.mark.slow
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 TURNED = {"<": ">", ">": "<", "≤": ">", "≥": "<"}
+# Right sides that the hypotheses make zero, so that a changed sign or factor leaves a line true.
+ZERO = {"0", "-2 sum_i x_i (y_i - θ x_i)/s_i^2", "sum_k q_k - sum_k p_k"}
 RELATION = re.compile(r"(?<![_({]\w)(?<!!)[<>]?=|[<>≤≥]")
 
 
@@ -39,7 +44,7 @@ def mutants(route):
         left, sign, right = claim[: last.start()], last[0], claim[last.end() :].strip()
         if sign == "=":
             changed = [f"{left}= {right} + 1"]
-            changed += [f"{left}= -({right})", f"{left}= 2({right})"] if right != "0" else []
+            changed += [f"{left}= -({right})", f"{left}= 2({right})"] if right not in ZERO else []
         else:
             changed = [f"{left}{TURNED[sign[0]]} {right}"]
         yield from ([*lines[:number], "".join([one, *condition])] for one in changed)
@@ -70,9 +75,24 @@ def test_no_mutant_of_a_solutions_line_follows(path):
         tried = list(mutants(marker.solution))
         assert len(tried) >= 3, name
         for lines in tried:
-            verdict = marker.check(lines)
+            verdict = mark(marker.task | {"slips": []}, lines)  # naming a slip is the slow part
             assert verdict.status == "wrong", (name, lines[-1], verdict.lines[-1])
             assert verdict.lines[-1].status == "does not follow", (name, lines[-1])
+
+
+def test_a_students_small_true_steps_follow_and_no_false_one_does():
+    markers = {name: one for path in CHAPTERS for name, one in derivations_in(path).items()}
+    typed = tomllib.loads(Path(__file__).with_name("typed_derivations.toml").read_text("utf-8"))
+    assert typed.keys() == markers.keys()
+    statuses = defaultdict(list)
+    for name, students in typed.items():
+        for lines in students.values():
+            verdict = markers[name].check([text for _, text in lines])
+            for (label, _), line in zip(lines, verdict.lines, strict=True):
+                statuses[label].append(line.status)
+    assert statuses["small"].count("follows") >= 0.95 * len(statuses["small"]) > 200
+    assert "does not follow" not in statuses["small"] + statuses["big"]
+    assert set(statuses["false"]) == {"does not follow"}
 
 
 def test_chromium_gives_the_verdicts_that_python_gives(served, visit):

@@ -1,5 +1,6 @@
 """Mark a derivation that the reader writes, line by line."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -145,6 +146,8 @@ def begin(task: Task) -> tuple[Working, list[Find | Show]]:
     names.free_indices = {str(part) for part in parts(start) if str(part) in names.ranges}
     if head_of(start) in ("diff", "nabla"):
         names.differentiated_by = next(part for part in parts(start[-1]) if isinstance(part, str))
+    elif stationary := re.findall(r"grad\(\w+, (\w+)\)", " ".join(task["setting"]["given"])):
+        names.differentiated_by = stationary[0]
     return working, goals
 
 

@@ -35,7 +35,8 @@ class Word(NamedTuple):
 Vocabulary = dict[str, Word]
 
 GREEK: dict[str, str] = NOTATION["greek"]
-_SAME_LETTER = {"lamda": "lambda", "varepsilon": "epsilon", "varphi": "phi", "eps": "epsilon"}
+_SAME_LETTER = {"varepsilon": "epsilon", "eps": "epsilon", "varphi": "phi", "vartheta": "theta"}
+_SAME_LETTER |= dict.fromkeys(["lamda", "lambd", "lmbda", "lam"], "lambda")
 
 
 def say(message: str, **values: object) -> str:

@@ -124,7 +124,10 @@ class Parser(Tokens):
     def _name(self, token: Token) -> Tree:
         start = self.at - len(token.word)
         if token.axes and (self.skip(r"\s*_") or self.sees(r"[\[0-9]") or self._sees_index()):
-            return ["index", token.name, *self._subscripts(token.axes)]
+            indices = self._subscripts(token.axes)
+            if len(indices) < token.axes and self.sees(r"(?<=\])\["):  # U[j][m]
+                indices += self._subscripts(axes=1)
+            return ["index", token.name, *indices]
         if token.kind != "constant" and "_" not in token.name and (digits := self.skip("[0-9]+")):
             return ["index", token.name, digits[0]]
         if self.sees("[0-9]") or (token.kind == "constant" and self.sees("_")):

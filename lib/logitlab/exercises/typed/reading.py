@@ -34,6 +34,7 @@ class Line(NamedTuple):
 def read_line(text: str, known: Vocabulary) -> Line:
     """Return what a line of a derivation says, or raise Unreadable with the reason."""
     refuse_if_long(text)
+    text = re.sub(NOTATION["lead_in"], "", text)
     remark = re.search(NOTATION["remark"], text)
     mathematics, words = (text[: remark.start()], text[remark.start() :]) if remark else (text, "")
     mathematics = tidy(mathematics)

@@ -124,12 +124,12 @@ def _holds(working: Working, step: Step) -> bool:
 
 
 def _says_something(step: Step, working: Working) -> bool:
-    """False for z + 1 = 1 + z, and for any step whose sides are made of the same things."""
+    """True for an equation whose sides, unlike those of z + 1 = 1 + z, hold different things."""
     left, right = (
         {head_of(part) or str(part) for part in parts(working.trees[text]) if not is_numeral(part)}
         for text in (step.left, step.right)
     )
-    return left - ARITHMETIC != right - ARITHMETIC
+    return step.relation == "=" and left - ARITHMETIC != right - ARITHMETIC
 
 
 def _equal_to(text: str, steps: Sequence[Step]) -> set[str]:

@@ -37,6 +37,7 @@ HEADINGS = {
     "given": "",
     "blank": "",
 }
+ONLY_WORDS = re.compile(r"(?=.*[A-Za-z]{4})\s*[A-Za-z'’-]+(?:[ ,]+[^\W\d][\w'’-]*)+[ .:!]*")
 BRACKET_RULE = "A derivative takes only the bracket that follows it."
 
 Sides = list[tuple[str, Tree]]
@@ -113,6 +114,8 @@ class Working:
             verdicts = [one for claim in claims for one in self._judge(claim, remark, is_continued)]
         except Unreadable as reason:
             vars(self.names).update(before)  # a line that cannot be read names nothing
+            if ONLY_WORDS.fullmatch(text):
+                return LineVerdict("blank", "", "Taken as a remark.")
             self.end, self.is_broken = None, True
             return LineVerdict("unreadable", shown, str(reason))
         if not verdicts:
@@ -228,7 +231,7 @@ def clauses_of(sides: Sides) -> list[Clause]:
             mark == "and" and bool(clauses) and bool(clauses[-1].conditions)
         )
         chain = [(mark, tree)]
-        if is_condition and clauses and clauses[-1].sides:
+        if is_condition and clauses:
             clauses[-1].conditions.append(chain)
         elif is_condition:
             clauses.append(Clause([], [chain]))
@@ -236,6 +239,8 @@ def clauses_of(sides: Sides) -> list[Clause]:
             clauses[-1].sides = chain
         else:
             clauses.append(Clause(chain))
+    if not clauses[-1].sides and clauses[-1].conditions[1:]:  # for k != l, a = b
+        clauses[-1].sides = clauses[-1].conditions.pop()
     if not clauses[-1].sides:
         raise Unreadable("Put a condition on the line that it belongs to: `` … if k = l ``.")
     return clauses

@@ -67,6 +67,8 @@ class Translation:
                 return _product(self(left), self(right))
             case ["^", base, exponent]:
                 return self._power(base, exponent)
+            case ["prime", inner] if not self._is_undescribed(str(inner)) and self(inner).shape:
+                return self(["transpose", inner])  # as in X'X
             case ["transpose", inner]:
                 term = self(inner)
                 is_row = len(term.shape) == 1 and not term.is_row

@@ -137,7 +137,9 @@ export class Parser extends Tokens {
   #name(token) {
     const start = this.at - token.word.length;
     if (token.axes && (this.skip(raw`\s*_`) || this.sees(raw`[\[0-9]`) || this.#seesIndex())) {
-      return ["index", token.name, ...this.#subscripts(token.axes)];
+      const indices = this.#subscripts(token.axes);
+      if (indices.length < token.axes && this.sees(raw`(?<=\])\[`)) indices.push(...this.#subscripts(1)); // U[j][m]
+      return ["index", token.name, ...indices];
     }
     const digits = token.kind !== "constant" && !token.name.includes("_") && this.skip("[0-9]+");
     if (digits) return ["index", token.name, digits[0]];

@@ -17,6 +17,7 @@ const GROUPED_DIGITS = /^[^()]*[0-9],[0-9]/;
  */
 export function readLine(text, known) {
   refuseIfLong(text);
+  text = text.replace(new RegExp(notation.lead_in), "");
   const end = new RegExp(notation.remark).exec(text)?.index ?? text.length;
   const mathematics = tidy(text.slice(0, end));
   const remark = text.slice(end).replace(/^[ ,#/]+|[ ,#/]+$/g, "");
