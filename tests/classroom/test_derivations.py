@@ -40,8 +40,9 @@ def course(tmp_path):
 
 ATTEMPTS = {
     "right": ("dp/dz = e^-z/(1 + e^-z)^2\n= p(1 - p)", "4", "ok"),
-    "slip": ("p = 1/(1 + e^-z)\ndp/dz = -p(1 - p)", "1", "credit for the lines"),
-    "long": ("p = 1/(1 + e^-z)\np > 0\np < 1\n1 - p = e^-z p", "2", "credit for the lines"),
+    "slip": ("p = 1/(1 + e^-z)\ndp/dz = -p(1 - p)", "1", "ok"),
+    "long": ("p = 1/(1 + e^-z)\np > 0\np < 1\n1 - p = e^-z p", "pending", "on none of your routes"),
+    "half": ("p = 1/(1 + e^-z)\n1-p = e^(-z) p", "2", "ok"),
     "idle": ("1 + 1 = 2\nz = z\ndp/dz = p", "0", "ok"),
     "condition": ("dp/dz = z e^-z/(z (1 + e^-z)^2)\n= p", "pending", "could not settle"),
     "words": ("It is the chain rule!", "pending", "could not settle"),

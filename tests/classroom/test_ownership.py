@@ -115,6 +115,18 @@ def test_where_nothing_says_which_is_later_a_person_sees_both_answers(course):
     assert (course.marks / "proofs.html").read_text("utf-8").count("<pre>answer_1b = ") == 2
 
 
+def test_a_borrower_is_told_why_and_work_that_has_gone_is_missed(course):
+    from_export(course, platform := Moodle([A, C]))
+    theirs = {"x.ipynb": course.solved(C.id).bytes}
+    download(course, platform, {A.id: theirs | {"p.pdf": PDF}, C.id: theirs})
+    course.mark()
+    assert "made for somebody else" in (course.marks / "feedback/quiz-7713.html").read_text("utf-8")
+    assert course.done.remarks == []
+    download(course, platform, {A.id: theirs})
+    course.mark()
+    assert "The work of 7717 was marked last time" in course.done.remarks[0]
+
+
 def test_names_that_only_look_like_canvass_are_read_as_before(course):
     course.hand_out(("s001", "Learner One"), ("s002", "Learner Two"))
     for id in ("s001", "s002"):

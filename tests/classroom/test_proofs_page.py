@@ -98,6 +98,17 @@ def test_assistants_get_equal_shares_with_no_names_and_their_marks_come_back(cou
     assert {id: row["q2"] for id, row in course.mark().items()} == expected
 
 
+def test_enter_goes_on_to_a_doubtful_zero_and_a_decimal_needs_no_box(course, visit):
+    for id in IDS:
+        course.hand_in(f"quiz-{id}.ipynb", course.solved(id).write("proof-2", ""))
+    course.hand_in("quiz-s001.ipynb", course.solved("s001").write("answer-1b", "answer1b = 2"))
+    course.mark()
+    page = opened(visit, course.marks / "proofs.html")
+    assert page.inner_text("#left") == "1 to mark, 1 to check"
+    press(page, "a", "Enter", "1", ".", "5", "Enter")
+    assert course.mark(ticked=[saved(page, course.folder)])["s001"]["q1b"] == "1.5"
+
+
 def ticks_file(course, marker, time, mark, seen=None):
     ref = read_csv(course.marks / "proofs.csv")[0]["ref"]
     page = (course.marks / "proofs.html").read_text("utf-8")

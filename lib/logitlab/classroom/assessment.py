@@ -17,6 +17,7 @@ from logitlab.classroom.worksheet import Part
 
 SAME_MOMENT = 120  # seconds; files as close as this were dated by a download, not by a student
 MAX_TROUBLES = 5
+BORROWED = "a notebook was handed in that was made for somebody else"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def choose(pile: Pile, handout: tuple[Cell, ...]) -> Chosen:
     if others:
         names = ", ".join(other.path for other, _ in others)
         same = all(other.work == lifted.work for _, other in others)
-        why = "the same answers as" if same else "the later or fuller, and not"
+        why = (
+            "the same answers as" if same else "the later upload or the one with more work, and not"
+        )
         note = f"{len(pile.usable)} files: marked {best.path}, {why} {names}"
         lifted = replace(lifted, notes=[note, *lifted.notes])
     rivals = [work for s, work in others if upload(s) >= upload(best) and age(s) <= age(best)]
@@ -64,10 +67,11 @@ def row_without_a_notebook(pile: Pile, parts: list[Part]) -> Row:
     results = [judging.unmarked(part) for part in parts]
     notes = _notes_on_files(pile)
     if any(_is_scan(submission) for submission in pile.unread):
-        results = [_with_files(result, pile).held() for result in results]
-        notes.append("no notebook, only files to be read by hand")
+        flag = BORROWED if pile.borrowed else ""
+        results = [_with_files(result, pile).held(flag) for result in results]
+        notes += [] if pile.borrowed else ["no notebook, only files to be read by hand"]
     elif not notes:
-        notes = ["nothing of their own" if pile.borrowed else "no submission"]
+        notes = ["no submission"]
     return _row(pile, pile.stray, results, notes)
 
 
@@ -105,7 +109,7 @@ def _is_scan(submission: Submission) -> bool:
 
 def _notes_on_files(pile: Pile) -> list[str]:
     odd = [s for s in pile.unread if not _is_scan(s)]
-    return [*pile.notes, *(f"{s.path}: {s.problem}" for s in odd)]
+    return [*[BORROWED] * pile.borrowed, *pile.notes, *(f"{s.path}: {s.problem}" for s in odd)]
 
 
 def _with_work(result: Result, work: Work) -> Result:

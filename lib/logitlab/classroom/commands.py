@@ -152,19 +152,26 @@ def _report(done: "Marked", out: Path) -> None:
             f"{_counted(pending, 'answer')} pending: mark them in {out / 'proofs.html'}, save its "
             "file, and run this again with --ticks FILE."
         )
+    if doubtful := sum(result.is_doubtful for row in done.rows for result in row.results):
+        print(
+            f"Before you upload, check {_counted(doubtful, 'answer')} at the end of "
+            f"{out / 'proofs.html'}, whose marks may be harsh."
+        )
     for path in done.shares:
         print(f"Send {path} to that assistant.")
     for path in done.edited:
         print(f"The file that you had edited is kept as {path}")
     for remark in done.remarks:
         print(remark)
-    if done.uploads and pending:
-        print(f"The files in {out / 'upload'} leave out every student who has a mark pending.")
-    elif done.uploads:
+    if done.uploads and done.uploads.paths:
         for path in done.uploads.paths:
             print(f"Upload {path} {_WHERE[path.name]}.")
-        for remark in done.uploads.remarks:
-            print(remark)
+        if pending:
+            print("Better wait, though: they leave out every student who has a mark pending.")
+    for remark in (
+        done.uploads.remarks if done.uploads and (done.uploads.paths or not pending) else ()
+    ):
+        print(remark)
 
 
 def _new_master(arguments: argparse.Namespace) -> None:

@@ -10,9 +10,8 @@ from logitlab.classroom import files
 from logitlab.exercises import Derive
 from logitlab.exercises.verdict import fenced
 
+RULES = 1  # raise it when the rules of credit change, so that kept results are not reused
 UNSETTLED = ("undecided", "needs", "unreadable")
-# True lines are easy to write without getting anywhere, so they alone never earn more than this.
-MOST_FOR_LINES = 0.5
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Checker:
     def credit(self, answer: Derive, lines: Any) -> Credit:
         if self.folder is None:
             return _credit(answer, lines)
-        key = files.digest(answer.task, answer.routes, answer.slips, repr(lines), length=32)
+        key = files.digest(answer.task, answer.routes, answer.slips, repr(lines), RULES, length=32)
         path = self.folder / f"{key}.json"
         if path.exists() and not self.again:
             return Credit(**json.loads(path.read_text(encoding="utf-8")))
@@ -55,17 +54,26 @@ def _credit(answer: Derive, given: Any) -> Credit:
         return Credit(1, message)
     if not lines or any(line.status in UNSETTLED for line in lines):
         return Credit(None, message, "the checker could not settle every line")
-    good, needed = _count(lines), min(_count(route.lines) for route in answer.worked)
-    share = min(MOST_FOR_LINES, good / max(needed, 1))
-    return Credit(share, message, "credit for the lines that follow" if share else "")
+    good = _worth_something(lines)
+    # True lines are easy to write without getting anywhere, and only a person can tell.
+    routes = [
+        route for worked in answer.worked if good <= (route := _worth_something(worked.lines))
+    ]
+    if not routes:
+        return Credit(None, message, "unfinished, with true lines that are on none of your routes")
+    steps = min(map(len, routes))
+    return Credit(max(0, min(len(good), steps - 1)) / max(steps, 1), message)
 
 
-def _count(lines: Any) -> int:
-    """The different lines that follow, other than arithmetic and those of the form A = A."""
-
-    def says_something(tex: str) -> bool:
-        sides = ["".join(side.split()) for side in tex.split("=")]
-        has_a_name = re.search(r"[A-Za-z]", re.sub(r"\\(frac|left|right|cdot|le|ge)\b", "", tex))
-        return bool(has_a_name) and (len(sides) == 1 or len(set(sides)) > 1)
-
-    return len({l.tex for l in lines if l.status == "follows" and says_something(l.tex)})
+def _worth_something(lines: Any) -> set[str]:
+    """The lines that follow, less arithmetic, A = A, and what goes on from a false line."""
+    found, is_astray = set(), False
+    for line in lines:
+        tex = re.sub(r"\s|\\,", "", line.tex)
+        goes_on = re.match(r"[=<>]|\\[lg]e(?!ft)", tex)
+        is_astray = line.status == "does not follow" or bool(is_astray and goes_on)
+        has_a_name = re.search(r"[A-Za-z]", re.sub(r"\\(frac|left|right|cdot|le|ge)", "", tex))
+        left, _, right = tex.partition("=")
+        if line.status == "follows" and has_a_name and left != right and not is_astray:
+            found.add(tex)
+    return found

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -51,7 +52,12 @@ def read_all(source: Path, scratch: Path) -> list[Submission]:
         raise ValueError(f"{source} is not a folder or a whole zip file of submissions")
     if not found:
         raise ValueError(f"{source} holds no files")
-    return sorted(found, key=lambda submission: submission.path)
+    return sorted(found, key=lambda submission: _in_counting_order(submission.path))
+
+
+def _in_counting_order(path: str) -> str:
+    """A key by which page 9 comes before page 10."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), path)
 
 
 def _is_litter(name: str) -> bool:

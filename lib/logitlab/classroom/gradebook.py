@@ -43,6 +43,7 @@ class Gradebook:
             raise ValueError(f"{out} holds the marks of {self.ledger['worksheet']}; use another")
         self.history = History(out / STATE / "ticks.json")
         self.entries = self._read_proofs()
+        self.had_work: set[str] = set()  # the ids for which marks.csv names a file
         self._adopt_edited_marks()
 
     def _table(self, name: str, *columns: str) -> list[tuple[str, spreadsheets.Row]]:
@@ -74,6 +75,8 @@ class Gradebook:
     def _adopt_edited_marks(self) -> None:
         for where, row in self._table(MARKS, "ref"):
             written = self.ledger["rows"].get(row["ref"], {"cells": {}})
+            if row.get("file") and written.get("id"):
+                self.had_work.add(written["id"])
             for label, (ref, out_of, text) in written["cells"].items():
                 ref = self._current(ref)
                 mark, before = _mark(row.get(f"q{label}", ""), where), _mark(text, where)

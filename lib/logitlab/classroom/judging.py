@@ -127,7 +127,9 @@ def _finding(question: Question, sent: dict[str, str], checker: Checker) -> _Fin
         share = f"{as_number(finding.mark)} of {as_number(question.shares[group])}"
         message = "They gave no result." if finding.verdict.blank else finding.verdict.message
         paragraphs.append(f"**{group[:1].upper()}{group[1:]}: {share}.** {message}")
-        slips += [*finding.slips, f"Fails on {group}."] * (finding.verdict.status != "right")
+        slips += [*finding.slips, f"Fails the cases for {group}."] * (
+            finding.verdict.status != "right"
+        )
     right = all(finding.verdict.status == "right" for finding in findings.values())
     return _Finding(
         Verdict("right" if right else "wrong", "\n\n".join(paragraphs)),

@@ -100,6 +100,11 @@ def mark(
 
         book = Gradebook(out, sheet.name)  # afresh: the lecturer may have been typing meanwhile
         rows = book.apply([_with_lateness(row, export) for row in rows], given)
+        if gone := sorted(book.had_work - {row.student.id for row in rows if row.file}):
+            remarks.append(
+                f"The work of {', '.join(gone)} was marked last time, and is not in {download}. "
+                "Every run needs the whole class's: download everything, and run this again."
+            )
         edited = book.write(rows)
         shares = reports.write(out, sheet, rows, book.history, settings, record.identity)
         settings.save(out / STATE)

@@ -35,6 +35,12 @@ class Result:
     def is_short(self) -> bool:
         return self.mark is None or self.mark < self.out_of
 
+    @property
+    def is_doubtful(self) -> bool:
+        """It has its mark, but a remark suggests that the mark may be harsh."""
+        by_program = self.verdict not in ("pending", "by hand")
+        return by_program and bool(self.flag and self.work and self.is_short)
+
     def held(self, flag: str = "") -> "Result":
         """The result, left for a person to give."""
         return replace(self, verdict="pending", mark=None).flagged(flag)

@@ -44,7 +44,7 @@ _DERIVATION = """\
 Write one step on each line between the triple quotation marks below, typed as a formula is, as in \
 `sum_k p_k`, `||v||^2` or `u^T v`. A line that starts with `=`, `<=` or `>=` goes on from the one \
 above, and words go after a `#`. A program checks each line, so take small steps; a line that it \
-cannot settle is read by a person. Lines that follow earn credit even if you do not finish."""
+cannot settle is read by a person. Steps towards the goal earn credit even if you do not finish."""
 
 _END = """\
 ## Before you hand in

@@ -60,8 +60,8 @@ def write_marks(
     if grades := _grades(uploads, seated, most):
         if platform == moodle.NAME:
             uploads.remarks.append(
-                "Moodle passes over a grade that changed after the export, as handing out does, "
-                "unless you tick 'Allow updating records' or gave a fresh one with --students."
+                "If Moodle's preview leaves grades out, upload again with 'Allow updating "
+                "records' ticked."
             )
         text = PLATFORMS[platform].grade_file(grades, column, f"{most or rows[0].out_of:g}")
         _write(uploads, folder / f"{platform.lower()}-grades.csv", text)

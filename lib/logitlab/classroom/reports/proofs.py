@@ -25,8 +25,7 @@ class Item:
 
     @property
     def is_optional(self) -> bool:
-        """It has its mark, but a remark suggests that the mark may be harsh."""
-        return self.result.verdict not in ("pending", "by hand")
+        return self.result.is_doubtful
 
 
 def write(
@@ -76,8 +75,7 @@ def write(
 
 
 def _is_shown(result: Result) -> bool:
-    doubtful = bool(result.flag and result.work and result.is_short)
-    return result.verdict in ("pending", "by hand") or doubtful
+    return result.verdict in ("pending", "by hand") or result.is_doubtful
 
 
 def _attachments(items: list[Item]) -> set[Attachment]:

@@ -84,7 +84,9 @@ def _slips(row: Row, result: Result, history: History) -> list[str]:
     slips += [f"Comment: {line}" for line in result.comment.splitlines() if line.strip()]
     if result.flag and result.verdict != "by hand":
         slips.append(fenced(result.flag.partition(":")[0]))  # an error's kind, without its details
-    return slips or ["Wrong in a way that the master does not foresee."] * (not result.is_proof)
+    return slips or ["Wrong in a way that the master does not foresee."] * (
+        result.verdict == "wrong"
+    )
 
 
 def _commonest(each_students: list[list[str]]) -> list[tuple[str, int]]:

@@ -19,10 +19,17 @@ const [markBox, commentBox] = [one("#mark"), one("#comment")];
 let item = items[0];
 let atRisk = false; // there are ticks that neither the browser nor a saved file holds
 
+let savedAt = 0;
+/** Answers with an automatic mark that have been looked at. @type {Set<HTMLElement>} */
+const visited = new Set();
+
 const current = () => ticks.get(item.id);
 const outOf = () => Number(item.dataset.outOf);
 /** @param {HTMLElement} other */
 const isWaiting = (other) => !other.dataset.automatic && ticks.get(other.id).mark === null;
+/** @param {HTMLElement} other */
+const isToCheck = (other) =>
+  Boolean(other.dataset.automatic) && !visited.has(other) && ticks.get(other.id).mark === null;
 /** @param {string} comment */
 const linesOf = (comment) => comment.split("\n").map((line) => line.trim()).filter(Boolean);
 /** @param {string} text */
@@ -104,8 +111,11 @@ function draw() {
   drawBank();
   const waiting = items.filter(isWaiting).length;
   one("#place").textContent = `${items.indexOf(item) + 1} of ${items.length}`;
-  one("#left").textContent = waiting ? `${waiting} to mark` : "all marked";
-  one("#fresh").textContent = ticks.fresh.length ? `(${ticks.fresh.length} new)` : "";
+  const toCheck = items.filter(isToCheck).length;
+  const left = [waiting && `${waiting} to mark`, toCheck && `${toCheck} to check`];
+  one("#left").textContent = left.filter(Boolean).join(", ") || "all marked";
+  const unsaved = ticks.fresh.filter(({ time }) => time > savedAt).length;
+  one("#fresh").textContent = unsaved ? `(${unsaved} new)` : "";
 }
 
 /** @param {HTMLElement | undefined} next */
@@ -115,6 +125,7 @@ function show(next) {
   item.hidden = true;
   item = next;
   item.hidden = false;
+  visited.add(item);
   one(".judgement", item).insertBefore(one("#controls"), one(".solution", item));
   for (const frame of all("iframe:not([src])", item)) frame.src = frame.dataset.src;
   one("#bank").replaceChildren();
@@ -126,7 +137,8 @@ function show(next) {
 
 function showNextWaiting() {
   const place = items.indexOf(item);
-  const next = [...items.slice(place + 1), ...items.slice(0, place)].find(isWaiting);
+  const others = [...items.slice(place + 1), ...items.slice(0, place)];
+  const next = others.find(isWaiting) ?? others.find(isToCheck);
   if (next) show(next);
   else if (isWaiting(item)) say("This is the last one to mark.");
   else say("All are marked. Press S to save the file.");
@@ -148,9 +160,17 @@ function turnPictures() {
   }
 }
 
+/** A point typed after a digit goes on with that mark, as in 1.5. */
+function typeDecimals() {
+  markBox.focus();
+  markBox.value = `${Math.floor(current().mark ?? 0)}.`;
+}
+
 async function save() {
   const name = await ticks.download();
   atRisk = false;
+  savedAt = Date.now();
+  draw();
   say(`Saved ${name}. ${one("#save").dataset.then}`);
 }
 
@@ -163,6 +183,8 @@ const ACTIONS = {
   n: () => document.body.classList.toggle("named"),
   r: turnPictures,
   s: save,
+  ".": typeDecimals,
+  ",": typeDecimals,
   enter: showNextWaiting,
   arrowright: () => show(items[items.indexOf(item) + 1]),
   arrowleft: () => show(items[items.indexOf(item) - 1]),
@@ -176,6 +198,7 @@ function onKey(event) {
     const done = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
     if (!done) return;
     event.preventDefault();
+    if (event.key === "Escape") markBox.setCustomValidity("");
     if (markBox.reportValidity()) target.blur();
     return;
   }
@@ -204,12 +227,15 @@ async function start() {
   }
   // A PDF that has been clicked on keeps the keyboard to itself.
   for (const frame of all("iframe")) frame.onpointerleave = () => focus();
+  addEventListener("blur", () => {
+    if (document.activeElement?.matches("iframe")) say("The PDF has the keys. Point away from it.");
+  });
   markBox.oninput = typeMark;
   commentBox.oninput = () => record({ comment: commentBox.value });
-  commentBox.onblur = () => setTimeout(draw);
+  markBox.onblur = commentBox.onblur = () => setTimeout(draw);
   addEventListener("focus", () => ticks.refresh().then(draw));
   addEventListener("beforeunload", (event) => atRisk && event.preventDefault());
-  show(items.find(isWaiting) ?? item);
+  show(items.find(isWaiting) ?? items.find(isToCheck) ?? item);
   document.body.dataset.ready = "";
 }
 
