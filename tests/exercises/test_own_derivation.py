@@ -71,6 +71,36 @@ def test_a_faulty_setting_is_named_and_no_line_is_judged_in_it(given, reason):
     assert reason in checked.given[-1].message
 
 
+MATRICES = "A, B are 2 by 2 matrices\nu, v are vectors\nh(x) = 2x"
+
+
+@pytest.mark.parametrize(
+    ("given", "lines"),
+    [
+        ("", "x^2 = 1 if x = 1\ny = x + 1\n= 2"),
+        ("", "|x| = x if x > 0\nx + |x|\n= 2x"),
+        ("", "|x| = x if x > 0\n= -|x| if x < 0"),
+        ("", "y = 1 if x > 0\ny = 1 if x < 0"),
+        ("", "d/dx (y) = 0"),
+        ("x is a vector of length 3\ni runs from 1 to 2", "sum_i x_i = x_1 + x_2 + x_3"),
+        ("i runs from 0 to N", "sum_i (x_i + 1) = sum_i x_i + N"),
+        (MATRICES, "h(A) B = B h(A)"),
+        (MATRICES, "max(0, A) B = B max(0, A)"),
+        (MATRICES, "cases(1, A, A) B = B cases(1, A, A)"),
+        (MATRICES, "(lim_(t->0) (A + t B)) B = B (lim_(t->0) (A + t B))"),
+        (MATRICES, "e^A e^B = e^B e^A"),
+        (MATRICES, "u σ(v^T) = σ(v)^T u"),
+    ],
+)
+def test_a_line_that_is_false_as_it_is_shown_does_not_follow(given, lines):
+    assert statuses(given, lines)[-1] != "follows"
+
+
+def test_an_index_keeps_its_range_and_a_case_is_named_on_the_lines_that_go_on_from_it():
+    assert statuses("i runs from 0 to N", "sum_i (x_i + 1) = sum_i x_i + N + 1") == ["follows"]
+    assert check("", "2|x| = |2x| if x > 0\n= 2x").lines[1].message == "When $x > 0$."
+
+
 def test_a_result_of_the_book_is_used_when_it_is_named():
     given = "p_k, q_k are positive"
     line = "sum_k p_k log(q_k/p_k) <= sum_k (q_k - p_k)"

@@ -44,6 +44,9 @@ def define(target: Tree, body: Tree, names: Names) -> None:
         raise Unreadable("A new name cannot be defined in terms of itself.")
     if head_of(target) == "call":
         term = Translation(names).within(*letters)(body)
+        if term.shape:
+            raise Unreadable("A function of your own must give a number.")
+        names.of_numbers.add(name)
         names.define(f"{name}({', '.join(letters)})", term.text)
         return
     term = Translation(names)(body)

@@ -68,8 +68,10 @@ def check(given: str | Sequence[str], lines: str | Sequence[str]) -> Checked:
     if not any(line.status == "follows" for line in verdicts) and status == "right":
         status, message = "unfinished", "No line claims anything yet."
     assumed = [n for n in names.shapes if n not in {*described, *names.definitions}]
-    if assumed := [variable_tex(name) for name in assumed if not names.is_size(name)]:
-        message += f" Nothing is given about {listed(assumed, 'or')}: any real values are allowed."
+    if reals := [variable_tex(name) for name in assumed if not names.is_size(name)]:
+        message += f" Nothing is given about {listed(reals, 'or')}: any real values are allowed."
+    if sizes := [variable_tex(name) for name in assumed if names.is_size(name)]:
+        message += f" A length such as {listed(sizes, 'or')} is any whole number from 1 up."
     return Checked(read, verdicts, status, message, names.words())
 
 
@@ -110,8 +112,10 @@ def _describe(subjects: str, description: str, names: Names) -> LineVerdict:
     kind, ending = _kind_of(description, names)
     new = _new_names(subjects, names)
     for name, indices in new:
-        sizes = [Translation(names).usual_range(letter)[1] for letter in indices]
-        names.declare(name + (f"[{', '.join(sizes)}]" if sizes else ending), kind)
+        if indices:
+            Translation(names).declare_array(name, indices, kind)
+        else:
+            names.declare(name + ending, kind)
     shown = ", ".join(tex(["index", name, *at] if at else name) for name, at in new)
     # The description has matched one of our patterns, so it is safe inside a formula.
     return LineVerdict("given", rf"{shown}\text{{: {description}}}")

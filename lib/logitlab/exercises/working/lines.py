@@ -13,8 +13,8 @@ from ..typed.typesetting import line_tex
 from ..verdict import Status, Unreadable, is_blank
 from . import citing
 from .definitions import bring_in_function, define, is_definition, vocabulary_for, without_arguments
-from .names import Names
-from .steps import Finding, Step, agree, judge
+from .names import Names, scope_of
+from .steps import Finding, Step, agree, judge, typeset
 from .translation import Term, Translation
 
 RELATIONS = ("=", "<", ">", "<=", ">=", "!=")
@@ -130,11 +130,13 @@ class Working:
             if not is_definition(clause.sides, self.names):
                 claims.append(clause)
                 continue
+            if clause.conditions:
+                raise Unreadable("A new name must be defined everywhere, with no `` if ``.")
             define(clause.sides[0][1], clause.sides[1][1], self.names)
             if clause.sides[2:]:
                 claims.append(Clause([("", clause.sides[0][1]), *clause.sides[2:]]))
             elif len(clauses) == 1 and clause.sides[0][0] != "let":
-                self.end = self.side(clause.sides[0][1])
+                self.end, self.conditions = self.side(clause.sides[0][1]), ()
         return claims
 
     def _judge(self, clause: Clause, remark: str, is_continued: bool) -> list[LineVerdict]:
@@ -144,11 +146,14 @@ class Working:
         conditions = tuple(map(self.statement, clause.conditions))
         if mark in RELATIONS:
             steps.insert(0, (mark, opening))
-            self.conditions = conditions or self.conditions
+            self.conditions = tuple(dict.fromkeys(self.conditions + conditions))
         elif not steps and before:
             # An expression alone goes on from the line above, unless it opens a new chain.
+            self.conditions = tuple(dict.fromkeys(self.conditions + conditions))
             [verdict] = self._steps([("=", opening)], remark)
-            return [] if is_continued and verdict.status != "follows" else [verdict]
+            if not is_continued or verdict.status == "follows":
+                return [verdict]
+            self.conditions = conditions
         else:
             self.end = self._nearest(opening) if conditions == self.conditions else opening
             self.conditions = conditions
@@ -184,6 +189,10 @@ class Working:
             step, finding = self._by_citation(step, remark) or (step, finding)
         if finding.status == "follows":
             self.proved.append(step)
+            if step.conditions:  # a line that goes on from a case does not show the case itself
+                case = " and ".join(f"`{condition}`" for condition in step.conditions)
+                words = typeset(scope_of(self.names.setting), f"When {case}. {finding.message}")
+                finding = Finding("follows", words.strip())
         if finding.status != "does not follow":
             return LineVerdict(finding.status, "", finding.message)
         advice = [BRACKET_RULE] if any(map(_derivative_stops_short, parts(right.tree))) else []

@@ -47,6 +47,7 @@ class Names:
         self.ranges = {name: _range(ends) for name, ends in self.setting["indices"].items()}
         self.shapes: dict[str, Shape] = dict.fromkeys(self.setting["variables"], ())
         self.functions: set[str] = set()
+        self.of_numbers: set[str] = set()  # the functions that the reader has defined
         self.definitions: dict[str, str] = {}
         for key in list(self.setting["declare"]):
             self._enter(key)

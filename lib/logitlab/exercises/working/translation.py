@@ -4,7 +4,7 @@ People leave out what the page makes plain: the ends of a sum, whether a product
 of arrays, what a prime differentiates by. The shapes of the names settle these.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..typed.notation import (
@@ -111,10 +111,7 @@ class Translation:
             if all(map(is_numeral, indices)):
                 return self._name(f"{base}_{''.join(map(str, indices))}")
             if base not in self.names and self.names.open_ended:
-                sizes = [
-                    self.usual_range(str(index))[1] for index in indices if isinstance(index, str)
-                ]
-                self.names.declare(f"{base}[{', '.join(sizes)}]")
+                self.declare_array(base, indices)
         array = self(base)
         if len(indices) > len(array.shape):
             raise _unreadable("There are too many subscripts in", ["index", base, *indices])
@@ -123,6 +120,15 @@ class Translation:
                 self.names.add_index(str(index), ends)
         where = ", ".join(self(index).text for index in indices)
         return Term(f"{array.text}[{where}]", array.shape[len(indices) :])
+
+    def declare_array(self, name: str, indices: Sequence[Tree], kind: str = "real") -> None:
+        """Declare an array whose axes run as these letters do."""
+        letters = [index for index in indices if isinstance(index, str) and index.isalpha()]
+        if len(letters) < len(indices):
+            raise _unreadable("Say first how long this is, or use it with a plain index:", name)
+        for letter in letters:
+            self.names.add_index(letter, self.usual_range(letter))
+        self.names.declare(f"{name}[{', '.join(letters)}]", kind)
 
     def _delta(self, first: Tree, second: Tree) -> Term:
         for index, other in ((first, second), (second, first)):
@@ -160,7 +166,9 @@ class Translation:
                 self.names.declare(str(given[2]), "size")
             ends = self(given[1]).text, self(given[2]).text
         else:
-            ends = next(self._axes_of(letter, body), None) or self.usual_range(letter)
+            # A range that the reader has given stands. An exercise's letters may be put to new use.
+            own = self.names.ranges.get(letter) if self.names.open_ended else None
+            ends = own or next(self._axes_of(letter, body), None) or self.usual_range(letter)
         if letter not in self.names and (
             len(given) < 3 or ends[0] == "1" and self.names.is_size(ends[1])
         ):
@@ -195,7 +203,7 @@ class Translation:
     def _power(self, base: Tree, exponent: Tree) -> Term:
         power = self(exponent)
         if ungrouped(base) == ["e"]:
-            return Term(f"exp({power.text})", power.shape)
+            return _entrywise(f"exp({power.text})", [power])
         term = self(base)
         if len(term.shape) == 2 and power.text == "(-1)":
             return Term(f"inv({term.text})", term.shape)
@@ -208,10 +216,10 @@ class Translation:
     def _function(self, name: str, arguments: list[Tree]) -> Term:
         if name in CHECKER_FUNCTIONS:
             terms = [self(one) for one in arguments]
-            return Term(f"{name}({', '.join(term.text for term in terms)})", terms[0].shape)
+            return _entrywise(f"{name}({', '.join(term.text for term in terms)})", terms)
         if name == "cases":
-            test, then, otherwise = (self(one).text for one in arguments)
-            return Term(f"({then} if {test} > 0 else {otherwise})")
+            test, then, otherwise = terms = [self(one) for one in arguments]
+            return _entrywise(f"({then.text} if {test.text} > 0 else {otherwise.text})", terms)
         values = dict(zip("xy", arguments))
         return self(_substituted(read(FUNCTIONS[name]["is"], vocabulary("xy")), values))
 
@@ -222,20 +230,31 @@ class Translation:
         name = callee if isinstance(callee, str) else callee[0]
         if name not in (*CHECKER_FUNCTIONS, *self.names.functions) and primes:
             raise Unreadable(say("derivative"))
-        first = arguments[0].shape
-        shapes = {"dot": (), "norm": (), "det": (), "lse": (), "outer": first + arguments[-1].shape}
-        shapes |= dict.fromkeys(self.names.definitions, ())
-        inside = ", ".join(argument.text for argument in arguments)
+        text = f"{name}{primes}({', '.join(argument.text for argument in arguments)})"
         if name == "lse" and len(arguments) > 1:
-            return Term(f"log({' + '.join(f'exp({one.text})' for one in arguments)})")
-        return Term(f"{name}{primes}({inside})", shapes.get(name, first))
+            total = " + ".join(f"exp({one.text})" for one in arguments)
+            return _entrywise(f"log({total})", arguments)
+        if name in self.names.of_numbers and any(one.shape for one in arguments):
+            raise _unreadable("This was defined for numbers, not for vectors or matrices:", name)
+        first, last = arguments[0].shape, arguments[-1].shape
+        shapes = {
+            "inv": first,
+            "outer": first + last,
+            "lse": first[:-1],
+            "dot": (),
+            "norm": (),
+            "det": (),
+        }
+        if name in shapes or name in self.names.definitions:
+            return Term(text, shapes.get(name, ()))
+        return _entrywise(text, arguments)
 
     # Derivatives, integrals and limits
 
     def _calculus(self, tree: Tree) -> Term:
         match tree:
-            case ["diff" | "nabla" | "prime", str(name), *wrt] if self._stands_still(name, wrt):
-                raise _unreadable("Define this first, or its derivative could only be 0:", name)
+            case ["diff" | "nabla" | "prime", body, *wrt] if self._stands_still(body, wrt):
+                raise _unreadable("Define this first, or its derivative could only be 0:", body)
             case ["diff" | "nabla", body, *wrt] if wrt:
                 term, variables = self(body), [self(one) for one in wrt]
                 shape = term.shape + tuple(axis for one in variables for axis in one.shape)
@@ -251,12 +270,16 @@ class Translation:
                 return term._replace(text=f"Integral({term.text}, ({over}))")
             case ["limit", body, str(letter), point, *side]:
                 approach = ", ".join([letter, self(point).text, *(repr(sign) for [sign] in side)])
-                return Term(f"limit({self.within(letter)(body).text}, {approach})")
+                term = self.within(letter)(body)
+                return term._replace(text=f"limit({term.text}, {approach})")
         raise _unreadable("This cannot be checked:", tree)
 
-    def _stands_still(self, name: str, wrt: list[Tree]) -> bool:
+    def _stands_still(self, body: Tree, wrt: list[Tree]) -> bool:
         """True for the y of dy/dx or y', where nothing says how y depends on anything."""
-        is_free = not is_numeral(name) and name not in self.names.definitions
+        name = ungrouped(body)
+        is_free = (
+            isinstance(name, str) and not is_numeral(name) and name not in self.names.definitions
+        )
         return self.names.open_ended and is_free and name not in wrt
 
     def _only_variable(self, body: Tree, axes: int) -> str:
@@ -272,6 +295,14 @@ class Translation:
         if len(candidates) != 1:
             raise Unreadable("Say what to differentiate by, as in `` dy/dx `` or `` ∇_θ L ``.")
         return candidates[0]
+
+
+def _entrywise(text: str, arguments: list[Term]) -> Term:
+    """Return a function of numbers or vectors. Of a matrix it could mean something else."""
+    largest = max(arguments, key=lambda term: len(term.shape))
+    if len(largest.shape) > 1:
+        raise Unreadable("Apply a function to an entry of a matrix, as in `` exp(A_ij) ``.")
+    return largest._replace(text=text)
 
 
 def _product(a: Term, b: Term) -> Term:
