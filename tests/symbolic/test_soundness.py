@@ -71,6 +71,12 @@ UNPROVED = [
     # A sum whose length moves under an integral
     case({"integer": "n(u)", "real": "f(u)"},
          "0 * Integral(Sum(f(j), (j, 0, n(x)**2)), (x, 0, 1)) = 0"),
+    # A jump at the moving end of an endless integral
+    case(LINE, "at(diff(Integral((1 if x > 0 else 0) * exp(-x), (x, log(a)**2, oo)), a, a), a = 1)"
+               " = 0"),
+    case({"real": "x a", "nonnegative": "g(u)"},
+         "diff(Integral((1 if x < 0 else 0) * exp(x), (x, -oo, -g(a))), a, a)"
+         " = ((g'(a)**2 - g''(a)) * exp(-g(a)) if g(a) > 0 else 0)"),
     # A kink under a variation
     case(UNIT, "variation(Integral((1 if t > 0 else 0) * f'(t), t), f(0)) = 0"),
     case(UNIT, "variation(Integral(abs(t) * f''(t), t), f(0)) = 0"),
@@ -187,6 +193,8 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, "diff(x*y + a*(x + y - b), x) = y + a", given="x + y = b"),
         case(LINE, "q(5) = a + 5", define={"p(u)": "a*u", "q(u)": "p(1) + u"}),
         case(LINE, "Sum(j, (j, 1, 100)) = 5050"),
+        case(LINE, "diff(Integral(x * exp(-x), (x, a, oo)), a) = -a * exp(-a)"),
+        case(LINE, "at(diff(Integral(exp(-x), (x, log(a)**2, oo)), a, a), a = 1) = -2"),
         case(LINE, "sin(x + 2*y) = sin(x) * (1 - 2 * sin(y)**2) + 2 * cos(x) * sin(y) * cos(y)"),
         case(ARRAYS, "Integral(Sum(a[i] * h, i), (h, 0, 1)) = Sum(a[i], i) / 2"),
         case(ARRAYS, "limit(Sum(a[i] * exp(h), i), h, 0) = Sum(a[i], i)"),

@@ -202,13 +202,17 @@ def _by_antiderivative(
 def differentiable(known: Knowledge, integral: Expr, rest: Mapping[Expr, Expr]) -> bool:
     """Whether Leibniz's rule holds for nudges near the values in `rest`.
 
-    It does for a smooth integrand on a closed interval, and under a decaying exponential.
+    It does for a smooth integrand on a closed interval, and under a decaying exponential. There
+    too the integrand, as it is written, must be smooth at an end that moves.
     """
     (x,), body = integral.opened()
     low, high = substitute(x.low, rest), substitute(x.high, rest)
-    if not (is_infinite(low) or is_infinite(high)):
+    is_finite = not (is_infinite(low) or is_infinite(high))
+    if is_finite or (low, high) != (x.low, x.high):
         point = variable(low, high, closed=True)
-        return known.regular(body.xreplace({x: point}), {point, *rest}, smooth=True, at=rest)
+        is_smooth = known.regular(body.xreplace({x: point}), {point, *rest}, smooth=True, at=rest)
+        if is_finite or not is_smooth:
+            return is_smooth
     shapes = [_bell(term, x) for term in terms_of(known.normal(body))]
     return all(
         shape is not None
