@@ -47,6 +47,8 @@ def test_sympy_comes_only_when_it_is_imported(shared_page):
     assert not python_call(shared_page, "builtins.eval", LOADED, {})
     slope = "str(__import__('sympy').diff('x**3'))"
     assert python_call(shared_page, "builtins.eval", slope, {}) == "3*x**2"
+    on_an_array = "__import__('sympy').lambdify('x', 'exp(x)')([0, 0])"
+    assert python_call(shared_page, "builtins.eval", on_an_array, {}) == [1, 1]
 
 
 def test_a_worker_of_ones_own_is_stopped_alone(shared_page):

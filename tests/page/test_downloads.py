@@ -59,7 +59,8 @@ def test_from_the_site_alone_to_a_notebook_running_in_a_new_environment(served, 
     subprocess.run([python, "-c", RUN_NOTEBOOK, CHAPTERS[0].name], cwd=folder, check=True)
     cells = nbformat.read(folder / CHAPTERS[0].name, 4).cells
     assert Path(cells[-1].outputs[0].text.strip()).is_relative_to(packages)
-    assert any("image/png" in out.get("data", {}) for c in cells for out in c.get("outputs", []))
+    kinds = {kind for c in cells for out in c.get("outputs", []) for kind in out.get("data", {})}
+    assert "application/vnd.jupyter.widget-view+json" in kinds  # a live figure
 
 
 def test_from_a_disk_a_notebook_downloads_and_reads_well(visit, toy_site):

@@ -27,6 +27,11 @@ RUN_ALL = """async () => {
   return outcomes;
 }"""
 
+# A slip may be a lambda, with no source of its own, and may call the solution by its name.
+SLIP = """def {name}(*case):
+    globals()["{name}"] = __marker__.solution
+    return list(__marker__.slips)[{number}](*case)"""
+
 
 def words(text):
     """Without the marks that differ between Markdown and the page."""
@@ -60,8 +65,7 @@ def test_cells_give_the_books_output_and_exercises_the_notebooks_words(served, v
         box = page.locator(f"#exercise-{exercise.name}")
         verdict = box.locator(".exercise-verdict")
         for number, (slip, why) in enumerate(marker.slips.items()):
-            # A slip may be a lambda, with no source of its own, so it is taken from the marker.
-            run(box, f"{marker.name} = list(__marker__.slips)[{number}]", button="Check")
+            run(box, SLIP.format(name=marker.name, number=number), button="Check")
             said = words(verdict.evaluate(WORDS))
             opening = marker.check(slip)._repr_markdown_().partition(":")[0]
             assert said.startswith(words(opening)), why

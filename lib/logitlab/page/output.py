@@ -15,6 +15,7 @@ LAST_CHARACTERS = 2_000  # shown at the end
 LONGEST_FORMULA = 5_000
 LONGEST_MESSAGE = 2_000
 MOST_FRAMES = 4
+CUT = "That is a lot of output, so it is cut here. If the code finishes, its last lines follow."
 CELL_FILE = re.compile(r"<cell (\d+)>")
 
 
@@ -31,7 +32,7 @@ class Output(io.TextIOBase):
         if text[:room]:
             self.emit({"text": text[:room]})
         if self._written <= FIRST_CHARACTERS < self._written + len(text):
-            self.emit({"note": "That is a lot of output. Only its end will be added."})
+            self.emit({"note": CUT})
         self._tail = (self._tail + text[room:][-LAST_CHARACTERS:])[-LAST_CHARACTERS:]
         self._written += len(text)
         return len(text)

@@ -130,13 +130,13 @@
       announce(form, input ? await markTyped(input, marking) : markChoice(form, marking));
     });
     form.addEventListener("reset", () => logitlab.work.remove(key));
-    offerClear(exercise, "answer to");
+    offerClear(exercise, "Clear", "your answer to");
   }
 
-  function offerClear(exercise, what) {
+  function offerClear(exercise, word, what) {
     const form = exercise.querySelector("form");
-    const clear = Object.assign(element("button", "exercise-clear", "Clear"), { type: "button" });
-    clear.setAttribute("aria-label", `Clear your ${what} ${exercise.querySelector("a").textContent}`);
+    const clear = Object.assign(element("button", "exercise-clear", word), { type: "button" });
+    clear.setAttribute("aria-label", `${word} ${what} ${exercise.querySelector("a").textContent}`);
     clear.addEventListener("click", () => {
       form.reset();
       withdraw(form);
@@ -148,7 +148,7 @@
 
   logitlab.verdicts = { announce, withdraw };
   all(".self-check").forEach(enliven);
-  for (const exercise of all(".exercise[data-kind=code]")) offerClear(exercise, "tick for");
+  for (const exercise of all(".exercise[data-kind=code]")) offerClear(exercise, "Clear tick", "for");
   for (const box of all(".exercise-done input")) {
     box.addEventListener("change", () => setSolved(box.closest(".exercise").dataset.exercise, box.checked));
   }
