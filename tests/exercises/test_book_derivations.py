@@ -30,7 +30,8 @@ def derivations_in(path):
 
 def goals_alone(marker):
     stated = [goal for goal in (marker.task["find"], marker.task["show"]) if goal]
-    return [*stated, "\n".join(stated), "\n".join(["1 + 1 = 2", *stated, *stated])]
+    first_lines = [route.splitlines()[0] for route in marker.routes]
+    return [*first_lines, *stated, "\n".join(stated), "\n".join(["1 + 1 = 2", *stated, *stated])]
 
 
 def mutants(route):
@@ -62,7 +63,7 @@ def test_a_chapter_sets_two_derivations_each_with_two_routes_and_hints(path):
 
 
 @each_chapter
-def test_the_goal_alone_and_a_blank_earn_nothing(path):
+def test_the_goal_alone_a_first_line_and_a_blank_earn_nothing(path):
     for name, marker in derivations_in(path).items():
         assert marker.check("").blank
         for text in goals_alone(marker):

@@ -45,6 +45,7 @@ def test_a_line_follows_from_what_is_given_and_not_without_it(given, line, witho
         "int_0^1 x^2 dx = 1/3",
         r"\lim_{z \to \infty} \sigma(z) = 1",
         "lim_(x->0) sin(x)/x = 1",
+        "lim x->0 (e^x - 1)/x = 1",
         "sum_(k=1)^n 2 = 2n",
         "d^2/dx^2 (x e^x) = (2 + x) e^x",
         "(x1 + x2)^2 = x1^2 + 2 x1 x2 + x2^2",
@@ -94,6 +95,21 @@ MATRICES = "A, B are 2 by 2 matrices\nu, v are vectors\nh(x) = 2x"
 )
 def test_a_line_that_is_false_as_it_is_shown_does_not_follow(given, lines):
     assert statuses(given, lines)[-1] != "follows"
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("d/dx arctan x = 1/(1 + x^2)", "not a function that the checker knows"),
+        (r"\cot(x) = 1/\tan(x)", "not a function that the checker knows"),
+        ("x = 2 or x = 3", "cannot be checked"),
+        ("A = [[1, 2], [3, 4]]", "cannot be written out"),
+        ("int x dx = x^2/2", "differentiate it"),
+    ],
+)
+def test_what_is_beyond_the_checker_is_named_and_not_called_false(line, reason):
+    [verdict] = check("", line).lines
+    assert verdict.status == "unreadable" and reason in verdict.message
 
 
 def test_an_index_keeps_its_range_and_a_case_is_named_on_the_lines_that_go_on_from_it():

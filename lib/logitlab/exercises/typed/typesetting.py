@@ -41,6 +41,8 @@ def tex(tree: Tree) -> str:
             return _bare(inner) if is_fraction else _bracketed(_bare(inner))
         case ["neg", inner]:
             return "-" + _after_operator(inner)
+        case ["/", ["*" | "·" as sign, left, right], bottom]:  # a/b * c/d is two fractions
+            return tex([sign, left, ["/", right, bottom]])
         case ["/", top, bottom]:
             return rf"\frac{{{_bare(top)}}}{{{_bare(bottom)}}}"
         case ["^", ["index", *_] as entry, exponent]:

@@ -26,6 +26,8 @@ class Find:
             raise ValueError(f"find must be one equation, not {statement!r}.")
         self.start, self.answer = (working.side(tree) for _, tree in sides)
         self.allowed = allowed.split() or _names_in(self.answer.tree, working)
+        # Where the answer holds m(u) and m(v), m of anything else is not yet worked out.
+        self.calls = _calls_in(self.answer.tree, working)
         self.without = list(without)
         if unknown := [name for name in without if name not in (*FUNCTIONS, "sum", "product")]:
             raise ValueError(f"without takes functions, 'sum' and 'product', not {unknown[0]!r}.")
@@ -35,9 +37,10 @@ class Find:
             raise ValueError(f"{statement!r} fails its own form: {fault}.")
 
     def task(self) -> str:
-        form = (
-            f" in terms of {listed(map(variable_tex, self.allowed), 'and')}" if self.allowed else ""
-        )
+        inside = {name for call in self.calls for name in _leaves(call)}
+        terms = [variable_tex(name) for name in self.allowed if name not in inside]
+        terms += map(tex, self.calls)
+        form = f" in terms of {listed(terms, 'and')}" if terms else ""
         barred = [_shown(name) for name in self.without]
         form += f", without {listed(barred, 'or')}" if barred else ""
         return f"Work out $\\displaystyle {tex(self.start.tree)}${form}, step by step."
@@ -48,7 +51,7 @@ class Find:
         faults = {text: self._fault(working.trees[text], working) for text in reversed(sides)}
         unworked = {text for text, fault in faults.items() if fault}
         start = self.start.term.text
-        for result in [text for text in faults if text not in unworked][:MOST_CANDIDATES]:
+        for result in [text for text in faults if text not in {*unworked, start}][:MOST_CANDIDATES]:
             before = _equal_to(result, working.proved) & (unworked | {start})
             if starts := self._starts_among(before, result, working):
                 others = [step for step in working.proved if not starts & {step.left, step.right}]
@@ -82,6 +85,8 @@ class Find:
             return "a derivative, integral or limit is still to be worked out"
         if others := [name for name in _names_in(tree, working) if name not in self.allowed]:
             return f"the result is wanted without {listed(map(variable_tex, others), 'or')}"
+        if calls := [call for call in _calls_in(tree, working) if call not in self.calls]:
+            return f"the result is wanted without ${tex(calls[0])}$"
         if barred := [name for name in self.without if name in heads]:
             return f"the result is wanted without ${_shown(barred[0])}$"
         return "that can be made much simpler" if _size(tree) > self.largest else ""
@@ -152,6 +157,12 @@ def _names_in(tree: Tree, working: Working) -> list[str]:
         for name in written
         if name in names.functions or (name in names.shapes and not names.is_size(name))
     ]
+
+
+def _calls_in(tree: Tree, working: Working) -> list[Tree]:
+    """Return each use of a function that the setting defines."""
+    calls = [part for part in parts(tree) if head_of(part) == "call"]
+    return [call for call in calls if str(call[1]) in working.names.definitions]
 
 
 def _leaves(tree: Tree) -> Iterator[str]:

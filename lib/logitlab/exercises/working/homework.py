@@ -9,6 +9,7 @@ from ..typed.reading import read_line
 from ..typed.tidying import refuse_if_long
 from ..typed.typesetting import line_tex, tex
 from ..verdict import Unreadable, is_blank, listed
+from .beyond import refuse_what_is_beyond
 from .definitions import bring_in_function, define, is_definition, without_arguments
 from .lines import LineVerdict, Working, clauses_of, split_lines, summary
 from .names import Names
@@ -161,6 +162,7 @@ def _new_names(text: str, names: Names) -> list[tuple[str, list[str]]]:
 
 
 def _suppose(text: str, names: Names) -> LineVerdict:
+    refuse_what_is_beyond(text, names)
     bring_in_function(text, names)
     sides = read_line(without_arguments(text, names), names.vocabulary()).sides
     for clause in clauses_of(sides) if sides else []:

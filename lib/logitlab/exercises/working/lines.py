@@ -12,6 +12,7 @@ from ..typed.reading import read_line
 from ..typed.typesetting import line_tex
 from ..verdict import Status, Unreadable, is_blank
 from . import citing
+from .beyond import refuse_what_is_beyond
 from .definitions import bring_in_function, define, is_definition, vocabulary_for, without_arguments
 from .names import Names, scope_of
 from .steps import Finding, Step, agree, judge, typeset
@@ -103,6 +104,7 @@ class Working:
             return LineVerdict("blank")
         shown, before = "", copy.deepcopy(vars(self.names))
         try:
+            refuse_what_is_beyond(text, self.names)
             bring_in_function(text, self.names)
             sides, remark = read_line(
                 without_arguments(text, self.names), vocabulary_for(text, self.names)

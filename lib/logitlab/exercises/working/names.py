@@ -118,7 +118,7 @@ class Names:
         written = " ".join([*self.definitions.values(), *self.setting["given"]])
         groups: dict[str, list[str]] = {}
         for name, shape in self.shapes.items():
-            if shape and re.search(rf"\b{name}\b(?!\[)", written):
+            if shape and (not self.ranges or re.search(rf"\b{name}\b(?!\[)", written)):
                 sizes = " by ".join(f"${last}$" for _, last in shape)
                 groups.setdefault(sizes, []).append(variable_tex(name))
         phrases = [

@@ -264,7 +264,10 @@ class Translation:
                 return self(["diff", body, self._only_variable(body, axes=int(kind == "nabla"))])
             case ["integral", body, [_, str(letter), *ends]]:
                 if not ends and letter not in self.names.setting["variables"]:
-                    raise Unreadable("Give the integral its two ends, as in `` int_0^1 x dx ``.")
+                    raise Unreadable(
+                        "Only an integral with two ends is checked: `` int_0^1 x dx ``. To check "
+                        "an antiderivative, differentiate it."
+                    )
                 over = ", ".join([letter, *(self(end).text for end in ends)])
                 term = self.within(letter)(body)
                 return term._replace(text=f"Integral({term.text}, ({over}))")

@@ -33,6 +33,7 @@ export function tex(tree) {
     case "neg":
       return `-${afterOperator(left)}`;
     case "/":
+      if (["*", "·"].includes(headOf(left))) return tex([left[0], left[1], ["/", left[2], right]]); // a/b * c/d is two fractions
       return raw`\frac{${bare(left)}}{${bare(right)}}`;
     case "^":
       return `${headOf(left) === "index" ? tex(left) : `{${base(left)}}`}^{${bare(right)}}`;

@@ -52,7 +52,7 @@ export function enlivenExercise(exercise) {
 
   restore();
   logitlab.work.watch((key) => key === answer && restore());
-  const names = Object.values(words).map(([, name]) => name);
+  const names = Object.values(words).filter(([kind]) => kind !== "split").map(([, name]) => name);
   addSymbols(part(exercise, ".working-symbols"), names, () => (focused?.isConnected ? focused : lines.lastInput));
   connect(exercise, { check: () => check(), add: () => lines.add() });
 }

@@ -75,10 +75,10 @@ export function enlivenHomework(box) {
   }
 
   /** @param {string} text */
-  async function copy(text) {
+  async function copy(text, note = "") {
     const shown = Object.assign(part(box, ".homework-copy"), { value: text, hidden: false });
     const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-    part(box, ".homework-copied").textContent = copied ? "Copied." : "Copy it from the box below.";
+    part(box, ".homework-copied").textContent = `${copied ? "Copied." : "Copy it from the box below."} ${note}`;
     if (!copied) shown.focus();
   }
 
@@ -94,7 +94,11 @@ export function enlivenHomework(box) {
     add: () => lines.add(),
     "add-given": () => given.add(),
     link: () => copy(new URL(hash(), location.href).href),
-    latex: () => copy(latexOf(given.texts.filter(Boolean).map((text) => givenTex(text) || asWords(text)), lines.texts, known)),
+    latex() {
+      const premises = given.texts.filter(Boolean).map((text) => givenTex(text) || asWords(text));
+      const unread = lines.texts.findIndex((text) => !reading(text, known));
+      copy(latexOf(premises, lines.texts, known), unread < 0 ? "" : `Line ${unread + 1} could not be read, and went in as words.`);
+    },
     clear() {
       if (!confirm("Clear this derivation?")) return;
       [given.texts, lines.texts] = [[], []];

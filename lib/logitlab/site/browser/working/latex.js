@@ -17,7 +17,8 @@ export function latexOf(given, lines, known) {
   const rows = lines
     .filter((text) => text.trim())
     .map((text) => {
-      const { tex, remark } = reading(text, known) ?? { tex: "", remark: text };
+      const { tex: read, remark } = reading(text, known) ?? { tex: "", remark: text };
+      const tex = /ln/.test(text) ? read.replace(/\\log(?!_)/g, "\\ln") : read;
       const left = FIRST_RELATION.exec(tex)?.[0] ?? "";
       return `  ${left}&${tex.slice(left.length)}${remark ? ` && ${asWords(remark)}` : ""}`;
     });

@@ -107,10 +107,12 @@ export class Lines {
   show(texts, verdicts, explain) {
     const changed = this.#rows.findIndex((row, n) => row.input.value !== (texts[n] ?? ""));
     this.#rows.slice(0, changed < 0 ? undefined : changed).forEach((row, n) => {
+      row.typeset(verdicts[n]?.tex ?? this.#on.preview(row.input.value) ?? "");
       if (!verdicts[n]) return row.withdraw();
       const { status, tex, message: words, slip } = verdicts[n];
       row.item.dataset.status = status;
-      row.typeset(tex);
+      // A phone's box shows only part of a long line, so one that was not read is shown whole.
+      if (status === "unreadable" && !tex) row.shown.append(element("code", {}, row.input.value));
       const heading = HEADINGS[status] ? [element("strong", {}, HEADINGS[status]), " "] : [];
       const named = explain && typeof slip === "number" ? [explain(slip)] : [];
       row.verdict.replaceChildren(...heading, ...message(words), ...named);
