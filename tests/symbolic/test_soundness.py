@@ -45,6 +45,9 @@ UNPROVED = [
     case(LINE, "Integral(exp(x**2), (x, a, b)) > 0", given="a <= b"),
     case(LINE, "Product(0, (j, 2, N)) = 0"),
     case(LINE, "Sum(log(N - 1 + abs(j) - j), (j, 2, N)) = Sum(log(N - 1), (j, 2, N))"),
+    case(ARRAYS | {"integer": "n"},
+         "Sum(a[i] * Sum((k / (k * n) if h > 0 else 0), (k, 1, n)), i)"
+         " = Sum(a[i], i) * (1 if h > 0 else 0)", given="n >= 0"),
     # An empty shape
     case({**ARRAYS, "define": {"u[r]": "1"}}, "N - 2 = dot(u, u)"),
     case({**ARRAYS, "define": {"u[r]": "1"}}, "norm(u)**2 = N - 2"),
@@ -161,6 +164,11 @@ REFUSED = [
     (LINE, "N >= 2",
      {"given": "invertible([[1 + Sum(inv([[N - 1]])[1, 1], (j, 2, N))]])"}, "not to be empty"),
     ({"real": "a", "variables": {"x": "0, a/a"}}, "at(x, x = 0) = 0", {}, "may be empty"),
+    (LINE, "y = 1",
+     {"given": ["n >= 0", "y = Sum((j / (j*n) if x > 0 else 0), (j, 1, n))", "x > 0"]}, "be empty"),
+    (LINE, "y = 1",
+     {"given": ["y = Integral((exp(h) / (exp(h) * a**2) if x > 0 else 0), (h, 0, a**2))", "x > 0"]},
+     "be empty"),
     # A contradictory context, and a line that would be passed over
     (LINE, "1 = 2", {"given": ["x > y", "y > a", "a > x"]}, "contradict"),
     (LINE, ("1 = 2", theorem("T", "N = 1", some="N")), {}, "cannot choose"),

@@ -135,7 +135,7 @@ def regularity(term: Expr, moving: Set[Expr], smooth: bool) -> Iterator[Fact]:
 
 
 def domain(term: Expr) -> Iterator[Fact]:
-    """Conditions under which a term has a value. The branches of cases are left out.
+    """Conditions under which a term has a value, whichever branch of its cases is taken.
 
     An array or function has a value everywhere, since it can be extended in keeping with its sign.
     """
@@ -144,8 +144,7 @@ def domain(term: Expr) -> Iterator[Fact]:
     elif term.is_Pow and not (term.exp.is_Integer and term.exp > 0):
         is_root = term.exp.is_Rational and term.exp > 0
         yield Fact(term.base, "!=" if is_whole(term.exp) else ">=" if is_root else ">")
-    inner = term.args[:1] if isinstance(term, Cases) else term.args
-    for part in (term.opened()[1], *inner[1:]) if isinstance(term, Binder) else inner:
+    for part in (term.opened()[1], *term.args[1:]) if isinstance(term, Binder) else term.args:
         yield from domain(part)
 
 

@@ -14,12 +14,11 @@ from ... import effort
 from ...errors import Undecided
 from ...language.building import exponential_of, measure, power_of, product, substitute, total
 from ...language.calculus import domain
-from ...language.subterms import holds_any, parts
+from ...language.subterms import parts
 from ...language.terms import (
     ONE,
     ZERO,
     Binder,
-    Cases,
     Delta,
     Entry,
     Product,
@@ -181,7 +180,7 @@ def _has_any_value(known: Knowledge, body: Expr, index: Variable) -> bool:
     anywhere = variable(whole=True)
     body = substitute(body, {index: anywhere})
     moving_ends = any(anywhere in symbols(b) for x in parts(body, Binder) for b in x.args[1:])
-    return not (moving_ends or holds_any(body, Cases)) and all(map(known.shows, domain(body)))
+    return not moving_ends and all(map(known.shows, domain(body)))
 
 
 def normal_product(known: Knowledge, term: Expr) -> Expr:
