@@ -83,6 +83,13 @@ MATRICES = "A, B are 2 by 2 matrices\nu, v are vectors\nh(x) = 2x"
         ("", "|x| = x if x > 0\n= -|x| if x < 0"),
         ("", "y = 1 if x > 0\ny = 1 if x < 0"),
         ("", "d/dx (y) = 0"),
+        ("", "x^2 = 4, so x = 2"),
+        ("", "x^2 = 4 and x = 2"),
+        ("", "let x_1 = 5\nlet x_k = 0 y_k\nx_1 = sum_(k=1)^1 x_k + 5"),
+        ("A is a 2 by 3 matrix", "sum_i A_i1 = A_11 + A_21\nsum_i A_1i = A_11 + A_12"),
+        (MATRICES, "prod_(k=1)^2 ((2-k)A + (k-1)B) = prod_(k=1)^2 ((2-k)B + (k-1)A)"),
+        (MATRICES, "u (d/dx (x v^T)) = v^T u"),
+        (MATRICES, "u (0 u + v^T) = v^T u"),
         ("x is a vector of length 3\ni runs from 1 to 2", "sum_i x_i = x_1 + x_2 + x_3"),
         ("i runs from 0 to N", "sum_i (x_i + 1) = sum_i x_i + N"),
         (MATRICES, "h(A) B = B h(A)"),
@@ -110,6 +117,11 @@ def test_a_line_that_is_false_as_it_is_shown_does_not_follow(given, lines):
 def test_what_is_beyond_the_checker_is_named_and_not_called_false(line, reason):
     [verdict] = check("", line).lines
     assert verdict.status == "unreadable" and reason in verdict.message
+
+
+def test_a_sum_written_as_a_call_is_shown_with_its_brackets():
+    [line] = check("", "sum(k + 1, k, 1, 3) = 9").lines
+    assert (line.status, line.tex) == ("follows", r"\sum_{k=1}^{3} (k + 1) = 9")
 
 
 def test_an_index_keeps_its_range_and_a_case_is_named_on_the_lines_that_go_on_from_it():

@@ -70,7 +70,8 @@ def _beyond_arithmetic(tree: list[Tree]) -> str:
         case ["call", callee, *arguments]:
             return tex(callee) + _bracketed(", ".join(map(_bare, arguments)))
         case ["sum" | "product" as kind, body, [how, *span]]:
-            return f"{SIGNS[kind]}{_span(how, span)} {tex(body)}"
+            term = ["group", body] if head_of(body) in ("+", "-") else body  # from sum(a + b, k)
+            return f"{SIGNS[kind]}{_span(how, span)} {tex(term)}"
         case ["integral", body, [_, letter, *ends]]:
             limits = "_{{{}}}^{{{}}}".format(*map(_bare, ends)) if ends else ""
             return rf"\int{limits} {tex(body)}\,d{tex(letter)}"

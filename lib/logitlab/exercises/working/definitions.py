@@ -28,9 +28,13 @@ def vocabulary_for(text: str, names: Names) -> Vocabulary:
     }
 
 
-def is_definition(sides: list[tuple[str, Tree]], names: Names) -> bool:
-    """True if a chain begins by setting a new name equal to something."""
-    if len(sides) < 2 or sides[1][0] != "=" or sides[0][0] not in ("", "let", "so", "and"):
+def is_definition(sides: list[tuple[str, Tree]], names: Names, follows_one: bool = False) -> bool:
+    """True if a chain begins by setting a new name equal to something.
+
+    What comes after "so" is a claim. So is what comes after "and", unless it follows a definition.
+    """
+    marks = ("", "let", "and") if follows_one else ("", "let")
+    if len(sides) < 2 or sides[1][0] != "=" or sides[0][0] not in marks:
         return False
     name = _name_of(sides[0][1])
     is_new = name not in names or (name in names.functions and not names.has_key(name))
@@ -49,14 +53,12 @@ def define(target: Tree, body: Tree, names: Names) -> None:
         names.of_numbers.add(name)
         names.define(f"{name}({', '.join(letters)})", term.text)
         return
-    term = Translation(names)(body)
-    if "_" in name or not letters:
-        names.define(name, term.text, term.shape)
-        return
+    translate, letters = Translation(names), [] if "_" in name else letters
     for letter in letters:
         if letter not in names.ranges:
-            names.add_index(letter, Translation(names).usual_range(letter))
-    names.define(f"{name}[{', '.join(letters)}]", term.text, term.shape)
+            names.add_index(letter, translate.range_in(letter, body))
+    term = translate(body)
+    names.define(f"{name}[{', '.join(letters)}]" if letters else name, term.text, term.shape)
 
 
 def _name_of(target: Tree) -> str:

@@ -51,15 +51,17 @@ class Find:
         faults = {text: self._fault(working.trees[text], working) for text in reversed(sides)}
         unworked = {text for text, fault in faults.items() if fault}
         start = self.start.term.text
-        for result in [text for text in faults if text not in {*unworked, start}][:MOST_CANDIDATES]:
+        joined = _equal_to(start, working.proved)
+        results = [text for text in faults if text not in {*unworked, start}]
+        for result in sorted(results, key=lambda text: text not in joined)[:MOST_CANDIDATES]:
             before = _equal_to(result, working.proved) & (unworked | {start})
             if starts := self._starts_among(before, result, working):
                 others = [step for step in working.proved if not starts & {step.left, step.right}]
                 has_working = len(before) > 1 or any(_says_something(s, working) for s in others)
-                has_cases = any(step.conditions for step in working.proved)
+                has_cases = any(step.conditions and step.left in starts for step in working.proved)
                 return "" if has_working or has_cases else NO_WORKING
         last = working.end.term.text if working.end else start
-        if last != start and last in _equal_to(start, working.proved) and faults[last]:
+        if last != start and last in joined and faults[last]:
             return f"Go on: {faults[last]}."
         return f"Go on, until you have ${tex(self.start.tree)}$ in the form asked for."
 
@@ -71,17 +73,17 @@ class Find:
         # σ'(z) is another way to write dp/dz. A side that only the hypotheses make equal is not.
         setting = working.names.setting
         signs = setting | {"given": [text for text in setting["given"] if re.search("[<>!]", text)]}
-        found = {text for text in sorted(sides) if agree(signs, start, text)}
+        is_derivative = _is_unworked(self.start.tree, working)
+        alike = [
+            text for text in sides if _is_unworked(working.trees[text], working) == is_derivative
+        ]
+        found = {text for text in sorted(alike) if agree(signs, start, text)}
         return found if found and _holds(working, Step(start, "=", result)) else set()
 
     def _fault(self, tree: Tree, working: Working) -> str:
         heads = {head_of(part) for part in parts(tree)}
         heads |= {"exp"} if "e" in heads else set()
-        primed = [part[1] for part in parts(tree) if head_of(part) == "prime"]
-        is_unworked = any(
-            head_of(one) != "prime" and str(one) not in working.names.functions for one in primed
-        )
-        if is_unworked or heads.intersection(UNWORKED):
+        if _is_unworked(tree, working):
             return "a derivative, integral or limit is still to be worked out"
         if others := [name for name in _names_in(tree, working) if name not in self.allowed]:
             return f"the result is wanted without {listed(map(variable_tex, others), 'or')}"
@@ -119,7 +121,7 @@ class Show:
 
 def _holds(working: Working, step: Step) -> bool:
     """True if the steps lead from one side to the other, or the checker proves it from them."""
-    text, relations = step.left, set()
+    text, relations = step.left, set[str]()
     for one in working.proved:
         if one.left == text and not one.conditions and one.relation in ("=", step.relation):
             text, relations = one.right, relations | {one.relation}
@@ -128,13 +130,22 @@ def _holds(working: Working, step: Step) -> bool:
     return judge(working.names.setting, step, working.proved).status == "follows"
 
 
+def _is_unworked(tree: Tree, working: Working) -> bool:
+    """True if a derivative, integral or limit is left. The slope f' of an unknown f is not one."""
+    primed = [part[1] for part in parts(tree) if head_of(part) == "prime"]
+    functions = working.names.functions
+    has_prime = any(head_of(one) != "prime" and str(one) not in functions for one in primed)
+    return has_prime or any(head_of(part) in UNWORKED for part in parts(tree))
+
+
 def _says_something(step: Step, working: Working) -> bool:
     """True for an equation whose sides, unlike those of z + 1 = 1 + z, hold different things."""
     left, right = (
         {head_of(part) or str(part) for part in parts(working.trees[text]) if not is_numeral(part)}
         for text in (step.left, step.right)
     )
-    return step.relation == "=" and left - ARITHMETIC != right - ARITHMETIC
+    has_names = bool(working.names.reached_from(f"{step.left} {step.right}"))
+    return has_names and step.relation == "=" and left - ARITHMETIC != right - ARITHMETIC
 
 
 def _equal_to(text: str, steps: Sequence[Step]) -> set[str]:

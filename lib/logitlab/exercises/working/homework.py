@@ -96,6 +96,7 @@ def _index(letters: str, first: str, last: str, names: Names) -> LineVerdict:
     new = _new_names(letters, names)
     for letter, _ in new:
         names.add_index(letter, (ends[0], ends[1]))
+        names.given_ranges.add(letter)
     shown = ", ".join(variable_tex(letter) for letter, _ in new)
     return LineVerdict("given", rf"{shown} = {tex(ends[0])}, \dots, {tex(ends[1])}")
 
@@ -150,8 +151,9 @@ def _new_names(text: str, names: Names) -> list[tuple[str, list[str]]]:
     for word in re.findall(r"(?:[^\s,{}]|\{[^{}]*\})+", re.sub(r"\band\b", ",", text)):
         known = names.vocabulary() | {text: Word("letter", name) for text, name in SPARE.items()}
         _, tree = (read_line(word, known).sides or [("", "0")])[0]
-        name, *indices = tree[1:] if head_of(tree) == "index" else [tree]
-        if not all(isinstance(piece, str) for piece in (name, *indices)) or is_numeral(name):
+        pieces = tree[1:] if head_of(tree) == "index" else [tree]
+        name, *indices = map(str, pieces)
+        if not all(isinstance(piece, str) for piece in pieces) or is_numeral(name):
             raise Unreadable(f"${tex(tree)}$ is not a name. Use a letter, perhaps with subscripts.")
         if indices and all(map(is_numeral, indices)):
             name, indices = f"{name}_{''.join(indices)}", []
@@ -168,7 +170,7 @@ def _suppose(text: str, names: Names) -> LineVerdict:
     for clause in clauses_of(sides) if sides else []:
         if clause.conditions:
             raise Unreadable("Give each hypothesis with no `` if `` or `` for ``.")
-        if is_definition(clause.sides, names) and len(clause.sides) == 2:
+        if is_definition(clause.sides, names, follows_one=True) and len(clause.sides) == 2:
             define(clause.sides[0][1], clause.sides[1][1], names)
             continue
         names.setting["given"].append(Working(names).statement(clause.sides))

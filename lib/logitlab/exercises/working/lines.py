@@ -127,9 +127,9 @@ class Working:
 
     def _claims_among(self, clauses: list[Clause]) -> list[Clause]:
         """Take in the definitions first, since "where S = …" comes after its use."""
-        claims = []
+        claims, defines = [], False
         for clause in clauses:
-            if not is_definition(clause.sides, self.names):
+            if not (defines := is_definition(clause.sides, self.names, follows_one=defines)):
                 claims.append(clause)
                 continue
             if clause.conditions:

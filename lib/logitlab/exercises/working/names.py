@@ -46,6 +46,7 @@ class Names:
         self.free_indices: set[str] = set()
         self.ranges = {name: _range(ends) for name, ends in self.setting["indices"].items()}
         self.shapes: dict[str, Shape] = dict.fromkeys(self.setting["variables"], ())
+        self.given_ranges: set[str] = set()  # indices whose range the reader has stated
         self.functions: set[str] = set()
         self.of_numbers: set[str] = set()  # the functions that the reader has defined
         self.definitions: dict[str, str] = {}
@@ -60,6 +61,10 @@ class Names:
         name, axes, parameters = KEY.findall(key)[0]
         if name == "O":
             raise Unreadable("$O$ is kept for remainders. Choose another letter.")
+        if axes and self.open_ended and any(other.startswith(f"{name}_") for other in self.shapes):
+            raise Unreadable(
+                f"Use ${variable_tex(name)}$ as a list before naming one of its entries."
+            )
         if parameters:
             self.functions.add(name)
         else:

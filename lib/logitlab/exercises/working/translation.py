@@ -58,6 +58,8 @@ class Translation:
                 return term._replace(text=f"(-{term.text})")
             case ["+" | "-" | "/" as sign, left, right]:
                 a, b = self(left), self(right)
+                if len(a.shape) == len(b.shape) == 1 and a.is_row != b.is_row:
+                    raise _unreadable("A row and a column do not go together in", tree)
                 if sign == "/" and b.shape:
                     raise _unreadable("One cannot divide by a vector or matrix such as", right)
                 return (a if a.shape else b)._replace(text=f"({a.text} {sign} {b.text})")
@@ -166,20 +168,26 @@ class Translation:
                 self.names.declare(str(given[2]), "size")
             ends = self(given[1]).text, self(given[2]).text
         else:
-            # A range that the reader has given stands. An exercise's letters may be put to new use.
-            own = self.names.ranges.get(letter) if self.names.open_ended else None
-            ends = own or next(self._axes_of(letter, body), None) or self.usual_range(letter)
+            ends = self.range_in(letter, body)
         if letter not in self.names and (
             len(given) < 3 or ends[0] == "1" and self.names.is_size(ends[1])
         ):
             self.names.add_index(letter, ends)
         term = self.within(letter)(body)
+        if kind == "Product" and term.shape:
+            raise Unreadable("A product sign is for numbers, not for vectors or matrices.")
         text = term.text
         if how == "except":
             same = f"delta({letter}, {self(given[1]).text})"
             text = f"(1 - {same}) * {text}" if kind == "Sum" else f"(1 - {same}) * {text} + {same}"
         over = letter if self.names.ranges.get(letter) == ends else f"({letter}, {', '.join(ends)})"
         return term._replace(text=f"{kind}({text}, {over})")
+
+    def range_in(self, letter: str, body: Tree) -> Range:
+        """Return the range that the reader has stated for a letter, or that of what it indexes."""
+        if letter in self.names.given_ranges:
+            return self.names.ranges[letter]
+        return next(self._axes_of(letter, body), None) or self.usual_range(letter)
 
     def _axes_of(self, letter: str, body: Tree) -> Iterator[Range]:
         """Yield the range of each axis along which the letter runs in the body."""
@@ -259,7 +267,7 @@ class Translation:
                 term, variables = self(body), [self(one) for one in wrt]
                 shape = term.shape + tuple(axis for one in variables for axis in one.shape)
                 inside = ", ".join(one.text for one in (term, *variables))
-                return Term(f"diff({inside})", shape)
+                return Term(f"diff({inside})", shape, term.is_row and len(shape) == 1)
             case ["nabla" | "prime" as kind, body]:
                 return self(["diff", body, self._only_variable(body, axes=int(kind == "nabla"))])
             case ["integral", body, [_, str(letter), *ends]]:

@@ -64,8 +64,10 @@ function beyondArithmetic([head, first, ...rest]) {
     case "call":
       return tex(first) + bracketed(rest.map(bare).join(", "));
     case "sum":
-    case "product":
-      return `${head === "sum" ? raw`\sum` : raw`\prod`}${span(rest[0])} ${tex(first)}`;
+    case "product": {
+      const term = ["+", "-"].includes(headOf(first)) ? ["group", first] : first; // from sum(a + b, k)
+      return `${head === "sum" ? raw`\sum` : raw`\prod`}${span(rest[0])} ${tex(term)}`;
+    }
     case "integral": {
       const [, letter, low, high] = rest[0];
       return raw`\int${low ? `_{${bare(low)}}^{${bare(high)}}` : ""} ${tex(first)}\,d${tex(letter)}`;
