@@ -1,6 +1,7 @@
 """Linear algebra that NumPy leaves out, so that no fit needs anything but NumPy."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
@@ -32,10 +33,15 @@ def weighted_grams(A: Array, weights: Array) -> Array:
     return grams
 
 
+def triangle(A: Array) -> Array:
+    """The R of A = QR."""
+    return cast(Array, np.linalg.qr(A, mode="r"))
+
+
 def solve_upper(R: Array, B: Array) -> Array:
     """R⁻¹B for an upper triangular R, by back substitution, half of the rows at a time."""
     if len(R) <= SMALL:
-        return np.linalg.solve(R, B)
+        return cast(Array, np.linalg.solve(R, B))
     half = len(R) // 2
     bottom = solve_upper(R[half:, half:], B[half:])
     top = solve_upper(R[:half, :half], B[:half] - R[:half, half:] @ bottom)
@@ -50,7 +56,7 @@ def solve_lower(L: Array, B: Array) -> Array:
 def invert_upper(R: Array) -> Array:
     """R⁻¹ for an upper triangular R."""
     if len(R) <= SMALL:
-        return np.linalg.inv(R)
+        return cast(Array, np.linalg.inv(R))
     half, inverse = len(R) // 2, np.zeros(R.shape)
     top = inverse[:half, :half] = invert_upper(R[:half, :half])
     bottom = inverse[half:, half:] = invert_upper(R[half:, half:])
@@ -60,7 +66,7 @@ def invert_upper(R: Array) -> Array:
 
 def pivots(A: Array) -> Indices:
     """An order for A's columns in which each is the furthest from the span of those before it."""
-    rest = np.linalg.qr(A, mode="r").T.copy()  # a row for each column, with the same angles
+    rest = triangle(A).T.copy()  # a row for each column, with the same angles
     order = np.arange(len(rest))
     for j in range(rest.shape[1]):
         squares = np.einsum("ij,ij->i", rest[j:], rest[j:])

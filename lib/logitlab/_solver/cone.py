@@ -56,8 +56,8 @@ def support(G: Array, noise: Array) -> Support:
             inherited -= np.outer(share, inherited[k])
             noise = np.hypot(own, _length(inherited))
     # The slight tilt settles ties in favour of the earlier column.
-    order = pivots(basis * (1 - 1e-6 * np.arange(M))) if basis.size else []
-    return Support(_length(G) <= noise, np.sort(np.array(order[: len(basis)], np.intp)), direction)
+    order = pivots(basis * (1 - 1e-6 * np.arange(M))) if basis.size else np.arange(0)
+    return Support(_length(G) <= noise, np.sort(order[: len(basis)]), direction)
 
 
 def _nearest_to_origin(units: Array) -> Array:
@@ -69,7 +69,7 @@ def _nearest_to_origin(units: Array) -> Array:
         gains[mixture.keys] = 0
         k = int(gains.argmax())
         if mixture.reached() or gains[k] <= 8 * EPSILON * _length(mixture.residual):
-            return np.bincount(mixture.keys, mixture.weights, minlength=K)
+            return np.bincount(mixture.keys, mixture.weights, minlength=K).astype(float)
         mixture.add(k, vectors[k])
     raise ConvergenceError("Rounding hides which outcomes are possible; drop some constraints.")
 

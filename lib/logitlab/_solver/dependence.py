@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logitlab._checks.inputs import Array, Indices
-from logitlab._solver.algebra import invert_upper, pivots, solve_lower, solve_upper
+from logitlab._solver.algebra import invert_upper, pivots, solve_lower, solve_upper, triangle
 
 MARGIN = 4  # what is new in a column must be this many times its rounding error
 FINEST, COARSEST = 1e-13, 1e-3  # limits on that allowance, as a share of the column's length
@@ -41,9 +42,9 @@ def analyse(standard: Array, offset: Array, precision: Array, cost: Array) -> De
     allowance = np.clip(MARGIN * rounding, FINEST * lengths, COARSEST * lengths)
     allowance[0] = FINEST / 100 * lengths[0]  # the ones are exact: chosen first, never dropped
     B /= allowance
-    R = np.linalg.qr(B, mode="r")
+    R = triangle(B)
     order = pivots(R)
-    R = np.linalg.qr(R[:, order], mode="r")
+    R = triangle(R[:, order])
     rank = int((np.abs(R.diagonal()) > 1).sum())
     kept, dropped = order[:rank], order[rank:]
     new = np.abs(R.diagonal()[:rank]) * allowance[kept]  # what each adds to those before it
@@ -81,7 +82,7 @@ def orthogonalise(standard: Array, found: Dependence, penalty: Array) -> tuple[A
     return np.asfortranarray(Q[np.argsort(rows)[:N]]), basis
 
 
-def _blurred(leftover: Array, doubt: Array, precision: Array) -> Array:
+def _blurred(leftover: Array, doubt: Array, precision: Array) -> NDArray[np.bool_]:
     """Whether a dropped column may be the next of a series, like the cube of a year.
 
     Each power of a year adds far less than the last, so the one before the one that is lost has

@@ -176,7 +176,7 @@ def _factor(H: Array) -> Factor:
     for ridge in RIDGES:
         H.flat[:: len(H) + 1] = 1 + ridge
         try:
-            R = np.linalg.cholesky(H).T
+            R = np.asarray(np.linalg.cholesky(H).T, float)
         except np.linalg.LinAlgError:
             continue
         if np.isnan(R[-1, -1]):  # in WebAssembly, NumPy fails with NaNs and no exception

@@ -10,7 +10,7 @@ from logitlab._checks import inputs
 from logitlab._checks.inputs import EPSILON, Array, Indices
 from logitlab._checks.runs import ConvergenceError
 from logitlab._solver import cone
-from logitlab._solver.algebra import solve_lower, solve_upper
+from logitlab._solver.algebra import solve_lower, solve_upper, triangle
 
 MAX_ENTRIES = 5_000_000
 MAX_CONSTRAINTS = 300
@@ -123,7 +123,7 @@ def solve(G: Array, p: Array, right: Array) -> Array:
     """The x with (Σ p g gᵀ) x = right, found by QR: forming that matrix would lose digits."""
     if not right.size:
         return right
-    R = np.linalg.qr((np.sqrt(p)[..., None] * G).reshape(p.size, -1), mode="r")
+    R = triangle((np.sqrt(p)[..., None] * G).reshape(p.size, -1))
     if len(R) < len(right) or not R.diagonal().all():
         raise ConvergenceError(NOT_CONVERGED)
     x = solve_upper(R, solve_lower(R.T, right))

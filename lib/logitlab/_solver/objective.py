@@ -117,7 +117,7 @@ class Objective:
         It uses diag(p) − ppᵀ = Σ pₖpₗ (eₖ − eₗ)(eₖ − eₗ)ᵀ, summed over the pairs k < l.
         """
         (k, l), K, R = self.pairs, self.K, self.shape[1]
-        weights = point.p.take(k, axis=0) * point.p.take(l, axis=0) / self.N
+        weights = np.asarray(point.p.take(k, axis=0) * point.p.take(l, axis=0) / self.N)
         if without is not None:
             weights[:, without] = 0
         H = weighted_grams(self.A, weights)

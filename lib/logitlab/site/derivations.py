@@ -198,8 +198,8 @@ def _resolve(
     """Link to a result or a label's meaning. In a part of the book built alone, leave the words."""
     if node["reftype"] != "result":
         return None
-    found = env.get_domain("std").data["anonlabels"].get(node["reftarget"])
-    return make_refnode(app.builder, node["refdoc"], *found, content) if found else content
+    page, place = env.get_domain("std").data["anonlabels"].get(node["reftarget"], ("", ""))
+    return make_refnode(app.builder, node["refdoc"], page, place, content) if page else content
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

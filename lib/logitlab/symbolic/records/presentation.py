@@ -225,5 +225,7 @@ def refuse_lookalikes(vocabulary: Declarations, trees: list[Tree]) -> None:
             raise DerivationError(f"{seen[key]} and {name} would both be printed as {look}")
     for entry in (n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Subscript)):
         look = re.sub(r"[{} ]", "", printer(entry))
-        if twin := seen.get((look, False, printer.rank(entry))):
-            raise DerivationError(f"{twin} and `{text_of(entry)}` would both be printed as {look}")
+        if double := seen.get((look, False, printer.rank(entry))):
+            raise DerivationError(
+                f"{double} and `{text_of(entry)}` would both be printed as {look}"
+            )
