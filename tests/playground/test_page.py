@@ -380,16 +380,28 @@ def test_a_dropped_file_is_fitted_stays_text_and_goes_nowhere(page, tmp_path, mo
 
 
 def test_a_refused_file_says_why_and_the_option_is_at_hand(page):
-    go(page, "data=clouds")
+    go(page, "data=clouds&model=network&weights=zero")
     drop(page, "huge.csv", "x" * 5_000_001)
     assert "the limit here is 5 MB" in page.inner_text("#pg-alert")
     assert page.input_value("[name=data]") == "clouds"
     press(page, "Close")
-    rows = [f"{i % 7}.5,{['Male', 'male', 'female'][i % 3]}" for i in range(40)]
+    rows = [f"{i % 7}.5%,{['Male', 'male', 'female'][i % 3]}" for i in range(40)]
     drop(page, "people.csv", "\n".join(["size,sex", *rows]))
-    assert "case=" in headline(page)
-    choose(page, "[name=case]", "merge")
+    for cure in ("Read size as numbers", "Treat them as one label"):
+        assert "=" not in headline(page)
+        box = page.get_by_role("button", name=cure).bounding_box()
+        assert 0 < box["y"] < LAPTOP[1] - box["height"]
+        assert not page.is_visible("#pg-legend")
+        press(page, cure)
     assert "Held out" in scores(page)
+    assert page.input_value("[name=case]") == "merge"
+    assert fields(page.url) == {"data": "file"}  # the network was left behind
+
+
+def test_every_feature_is_named_and_a_weight_of_zero_is_drawn(page):
+    go(page, "data=moons&features=degree4&model=network&weights=zero")
+    assert page.locator("#pg-network .pg-before").count() == 14
+    assert float(page.locator(".pg-wires path").first.get_attribute("stroke-width")) > 0.5
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PROJECTOR, PHONE], ids=str)

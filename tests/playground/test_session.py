@@ -57,7 +57,7 @@ def assert_code_reproduces(session, frame):
 def test_challenger_has_the_published_coefficients():
     """Dalal, Fowlkes and Hoadley (1989) give 15.043 and −0.2322."""
     assert finished({"data": "challenger"}).formulas == [
-        "logit of damage 1 = 15.04 − 0.2322 temperature"
+        "logit of damage 1 = 15.04 −\xa00.2322\xa0temperature"
     ]
 
 
@@ -181,7 +181,7 @@ def test_the_files_text_stays_text_in_the_code(tmp_path, monkeypatch):
     constants = {n.value for n in ast.walk(ast.parse(session.code())) if type(n) is ast.Constant}
     assert {name, *(column.name for column in report.columns)} <= constants
     assert_code_reproduces(session, frame)
-    assert "ran" not in run(session.code())[1]
+    assert "ran" not in run(session.code())[1].splitlines()
 
 
 @pytest.mark.parametrize(
@@ -288,7 +288,7 @@ def table(rows, classes=2):
         (table(300, classes=21), "21 classes"),
         (table(50, classes=1), "nothing to learn"),
         (b"", "empty"),
-        ("größe,y\n1.5,a\n2.5,b".encode("cp1252"), "encoding"),
+        ("größe,y\n1.5,a\n2.5,b".encode("cp1252"), "not utf-8 text"),
     ],
     ids=["bytes", "rows", "classes", "one class", "empty", "encoding"],
 )
@@ -297,6 +297,45 @@ def test_a_file_that_cannot_be_used_gets_its_reason(content, words):
     frame = session.show({"data": "file"})
     assert words in frame.remarks[0].text
     assert frame.drawing is None and session.code() == ""
+
+
+def marks(cell="{}", head="", foot=""):
+    rows = [f"{cell.format(i * 37 % 61)},{i % 7}.5,{'ab'[i % 2]}\n" for i in range(40)]
+    return f"mark,hours,kind\n{head}{''.join(rows)}{foot}".encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "button"),
+    [
+        (marks("{}%"), "Read mark as numbers"),
+        (marks("{}%", foot="0.5,1.5,a"), "Leave mark out"),
+        (marks('"1,{:03}.5"'), "Numbers are like 1,234.5"),
+        (marks(foot="5,1.5,A"), "Treat them as one label"),
+        (marks(foot="it's x=1. Or,1.5,a"), "Take it's x=1. Or as a gap"),
+        (marks(foot="ill,1.5,a"), "End above that row"),
+        (marks(head="points,h,a\n"), "Leave out row 2"),
+        (marks().replace(b"mark", b"gr\xf6\xdfe"), "Read it as Western Windows text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_no_python_option_and_its_button_cures_it(content, button):
+    _, report = with_file(content)
+    assert not re.search(r"[Pp]ass |[a-z]{2}=", report.refusal)
+    cure = {cure.label: cure for cure in report.cures}[button]
+    _, cured = with_file(content, **cure.controls, **{use: [name] for name, use in cure.uses})
+    assert cured.refusal == ""
+
+
+def test_a_column_is_read_in_its_one_unit_and_mixed_units_are_refused():
+    session, _ = with_file(marks("{}%"), numbers=["mark"])
+    assert session.file.data.X[:3, 0].tolist() == [0, 37, 13]
+    for other in ("0.5", "5 kg"):
+        assert with_file(marks("{}%", foot=f"{other},1.5,a"), numbers=["mark"])[1].refusal
+
+
+def test_the_confusion_matrix_keeps_a_class_that_is_not_held_out():
+    frame = finished(fields("points=A,-2,0;B,0,2;C,2,0;a,-2,0;c,2,0;c,-2,0&penalty=0.01"))
+    assert frame.scores.confusion == [[1, 0, 0], [0, 0, 0], [1, 0, 1]]
 
 
 def test_too_many_features_are_refused_before_they_are_made():

@@ -47,11 +47,11 @@ def test_the_totals_are_those_of_the_index_and_of_sympy(listing):
     book = index.stored()
     by_sympy = json.loads((files("logitlab.symbolic") / "sympy-confirmed.json").read_text())
     equalities = sum(counts["equalities"] for counts in by_sympy.values())
-    left = equalities - sum(counts["confirmed"] for counts in by_sympy.values())
+    redone = sum(counts["confirmed"] for counts in by_sympy.values())
     assert rows(listing, "result-contents")[-1] == [
         "All",
         str(len(book)),
-        f"{left} of {equalities}",
+        f"{redone} of {equalities}",
     ]
     plain = sum(result(name).label == "proved" for name in book)
     assert rows(listing, "result-counts")[0] == ["Proved", str(plain)]

@@ -4,7 +4,7 @@ import calendar
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,7 @@ DRESSED = re.compile(
     r"(?!\d+(st|nd|rd|th|[A-Z])$)([A-Z]{3} |[A-Z]{1,2}\$|kr\.? ?|Rs\.? ?)?\W{0,3}"
     r"\d[\d.,'’ ]*([eE][-+]?\d+)?(?P<unit>\D{1,12}[23]?)?"
 )
+WITH_UNIT = re.compile(r"([$€£¥]?) ?([-+−]?[\d.,]+) ?(%|°?[^\W\d]*)")
 BAND = re.compile(r"[<>≤≥]|\d ?\+|\d ?[-–] ?\d")  # <=50K, 3+, 1 - 200 DM
 CODE = re.compile(r"[A-Z]|[A-Z].*\d.*")  # Q, C85, A/5 21171
 # Cells cannot tell shop 7 from 7 kg, so where they are whole numbers these names decide.
@@ -88,9 +89,17 @@ class Column:
             raise ValueError(
                 f"The column {self.name!r} looks like numbers, but row {self._row_of(cell)} has "
                 f"{cell!r}. {self._cure(cell)} If the column holds labels, pass "
-                f"categories=[{self.name!r}], or leave it out with drop=."
+                f"categories=[{self.name!r}], or leave it out with drop=[{self.name!r}]."
             )
         return self.values
+
+    def without_unit(self) -> "Column":
+        """The bare numbers, if all have the same unit, as in 94% or $5. Otherwise, itself."""
+        parts = {word: match for word in self.words if (match := WITH_UNIT.fullmatch(word))}
+        units = {match.group(1, 3) for match in parts.values()}
+        if self.readings or len(units) != 1 or units == {("", "")}:
+            return self
+        return replace(self, cells=[parts[c][2] if c in parts else c for c in self.cells])
 
     def labels(self, case: str) -> np.ndarray:
         """The column as text, with each label spelt one way."""
@@ -154,6 +163,8 @@ class Column:
     def _cure(self, cell: str) -> str:
         if ways := " or ".join(map(str, ways_to_read(self.words))):
             return f"For a decimal comma or grouped thousands, pass {ways}, as the file means."
+        if self.without_unit() is not self:
+            return f"To read the numbers without their unit, pass numbers=[{self.name!r}]."
         if DRESSED.fullmatch(cell):
             return "Write plain numbers such as -1234.5, with no units, brackets or other signs."
         cure = f"Correct it or, if it means a missing value, pass na_values=[{cell!r}]."

@@ -110,6 +110,7 @@ def _dataset(
     for name in cells:
         gaps = _gaps(set(cells[name]), marks.get(name, []), keep_default_na, numerals)
         columns.append(Column(name, ["" if c in gaps else c for c in cells[name]], rows, numerals))
+    columns = [c.without_unit() if c.name in numbers else c for c in columns]
     if skipfooter != 0:
         refuse_totals(columns, last)
     data = assemble(columns, target, drop, numbers, categories, missing, case)

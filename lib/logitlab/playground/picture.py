@@ -1,6 +1,7 @@
 """What the page draws: the rows, and a model's values over a grid that fills the picture."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations_with_replacement, groupby, islice
 
 import numpy as np
@@ -91,7 +92,9 @@ class Canvas:
         train, held_out = problem.train, problem.held_out
         X, t = np.vstack([train.X, held_out.X]), np.concatenate([train.t, held_out.t])
         held = np.arange(len(t)) >= len(train.t)
-        marked = np.sort(np.random.default_rng(0).permutation(len(t))[:MOST_MARKS])
+        marked = np.arange(len(t))
+        if len(t) > MOST_MARKS:
+            marked = np.sort(np.random.default_rng(0).permutation(len(t))[:MOST_MARKS])
         self._shown = [train.feature_names.index(name) for name in problem.shown]
         self._marked = X[marked]
 
@@ -159,12 +162,20 @@ class Canvas:
         rows[:, self._shown] = grid
         return rows
 
+    @cached_property
+    def _marked_features(self) -> Floats:
+        return self.problem.phi(self._marked)
+
+    @cached_property
+    def _inputs(self) -> list[str]:
+        return feature_names(self.problem)
+
     def draw(self, network: mlp.Network) -> Drawing:
         problem = self.problem
         if self._grid is None:
             self._grid = problem.phi(self.places())
         values = mlp.forward(network, self._grid)
-        predicted = predictions(problem, mlp.forward(network, problem.phi(self._marked))[-1])
+        predicted = predictions(problem, mlp.forward(network, self._marked_features)[-1])
         if problem.train.categorical:
             predicted = np.searchsorted(self._labels, predicted).astype(float)
         return Drawing(
@@ -186,7 +197,7 @@ class Canvas:
         ]
 
     def _layers(self, network: mlp.Network, values: list[Floats]) -> list[Layer]:
-        inputs = feature_names(self.problem)
+        inputs = self._inputs
         layers = [
             Layer(inputs, values[0].shape[1], self._tiles(values[0][:, : len(inputs)]), [], [])
         ]

@@ -22,6 +22,7 @@ LATELY = 20  # epochs
 FEWEST_TO_JUDGE = 10  # held-out rows
 PATIENCE = 100  # epochs before a network is said to have learnt nothing
 MOST_TERMS = 6  # in a formula that is written out
+MOST_NAMED = 4  # features that the picture leaves out
 
 
 @dataclass(frozen=True)
@@ -176,11 +177,12 @@ def _dead_units(training: Training) -> int:
 
 
 def _on_data(problem: Problem) -> Iterator[Remark]:
-    if unseen := problem.train.X.shape[1] - len(problem.shown):
+    if unseen := [name for name in problem.train.feature_names if name not in problem.shown]:
+        named = ", ".join(unseen) if len(unseen) <= MOST_NAMED else f"{len(unseen)} more features"
         yield Remark(
             "The picture is a slice.",
-            f"The model also sees {unseen} more column{'s' * (unseen > 1)}, held at the values "
-            "that usually go with those shown. So a row may not match the picture behind it.",
+            f"The model also sees {named}, held at the values that usually go with those shown. "
+            "So a row may not match the picture behind it.",
         )
     if len(problem.examined.t) < len(problem.held_out.t):
         yield Remark(
@@ -243,6 +245,12 @@ def formulas(problem: Problem, network: mlp.Network) -> list[str]:
     names = feature_names(problem)
     return [
         f"{head} = {'−' * bool(bias < 0)}{abs(bias):.4g}"
-        + "".join(f" {'−' if w < 0 else '+'} {abs(w):.4g} {name}" for w, name in zip(column, names))
+        + "".join(f" {_term(w, name)}" for w, name in zip(column, names))
         for head, column, bias in zip(heads, W.T, b)
     ]
+
+
+def _term(weight: float, name: str) -> str:
+    """A term that no line break parts. An indicator stands in brackets, as in [Major=Maths]."""
+    factor = f"[{name}]" if "=" in name else name
+    return f"{'−' if weight < 0 else '+'} {abs(weight):.4g} {factor}".replace(" ", "\xa0")

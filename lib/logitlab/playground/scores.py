@@ -1,10 +1,11 @@
 """How well a model does on some rows, beside a baseline that looks at no column."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from logitlab import mlp
+from logitlab import metrics, mlp
 from logitlab.datasets import Dataset
 from logitlab.losses import OUTPUTS
 from logitlab.playground.problem import Problem
@@ -46,39 +47,49 @@ def predictions(problem: Problem, z: Floats) -> np.ndarray:
 
 
 def judge(problem: Problem, network: mlp.Network) -> Scores:
-    exam = problem.examination
-    rows, coded = (problem.examined, exam) if exam else (problem.train, problem.learning)
-    baseline, confusion = _baseline(problem), []
-    if rows.categorical:
-        guessed = predictions(problem, mlp.forward(network, coded[0])[-1])
-        truth, guess = rows.t[:, None] == problem.classes, guessed[:, None] == problem.classes
-        confusion = (truth.T.astype(int) @ guess).tolist()
-    return Scores(
-        _score(problem, network, problem.train, problem.learning),
-        _score(problem, network, rows, coded) if exam else None,
-        _score(problem, baseline, rows, coded),
-        confusion,
-        _score(problem, baseline, problem.train, problem.learning).loss,
-    )
-
-
-def _baseline(problem: Problem) -> mlp.Network:
-    """The best model with no weights: it gives the training rows' class shares, or their mean."""
     Phi, T = problem.learning
+    z, rows = mlp.forward(network, Phi)[-1], problem.train
+    training, held_out = _score(problem, z, rows, T), None
+    if problem.examination:
+        Phi, T = problem.examination
+        z, rows = mlp.forward(network, Phi)[-1], problem.examined
+        held_out = _score(problem, z, rows, T)
+    baseline, ignorance = _baseline(problem)
+    confusion = _confusion(problem, z, rows) if rows.categorical else []
+    return Scores(training, held_out, baseline, confusion, ignorance)
+
+
+def _confusion(problem: Problem, z: Floats, rows: Dataset) -> list[list[int]]:
+    """The library's matrix, with zeros for a class that is neither present nor predicted."""
+    met, counts = metrics.confusion(rows.t, predictions(problem, z))
+    places = np.searchsorted(problem.classes, met)
+    whole = np.zeros((len(problem.classes),) * 2, dtype=int)
+    whole[np.ix_(places, places)] = counts
+    return list(whole.tolist())
+
+
+@lru_cache(maxsize=1)  # it is the same at every epoch
+def _baseline(problem: Problem) -> tuple[Score, float]:
+    """The score of the best model with no weights, and its loss on the training rows.
+
+    It gives the training rows' class shares, or their mean.
+    """
+    T = problem.learning[1]
     bias = T.mean(axis=0)
     if problem.output != "identity":
         bias = np.log(bias / (1 - bias) if problem.output == "sigmoid" else bias)
-    return mlp.Network([(np.zeros((Phi.shape[1], len(bias))), bias)], output=problem.output)
+    score = trained = _score(problem, np.tile(bias, (len(T), 1)), problem.train, T)
+    if problem.examination:
+        T = problem.examination[1]
+        score = _score(problem, np.tile(bias, (len(T), 1)), problem.examined, T)
+    return score, trained.loss
 
 
-def _score(
-    problem: Problem, network: mlp.Network, rows: Dataset, coded: tuple[Floats, Floats]
-) -> Score:
-    z = mlp.forward(network, coded[0])[-1]
+def _score(problem: Problem, z: Floats, rows: Dataset, T: Floats) -> Score:
     guessed = predictions(problem, z)
     if rows.categorical:
         plainly = np.mean(guessed == rows.t)
     else:
         plainly = np.sqrt(np.mean((guessed - rows.t) ** 2))
-    loss = OUTPUTS[problem.output].loss(z, coded[1]) * problem.target_units[1] ** 2
+    loss = OUTPUTS[problem.output].loss(z, T) * problem.target_units[1] ** 2
     return Score(len(z), loss, float(plainly))

@@ -66,7 +66,7 @@ def _data(problem: Problem, reading: Reading | None) -> list[str]:
 
 def _placed(name: str, rows: Dataset) -> list[str]:
     points = (f'("{t}",{x:g},{y:g})' for t, (x, y) in zip(rows.t, rows.X))
-    return [f"{name} = shapes.placed([", *_wrapped(points), "])"]
+    return [f"{name} = shapes.placed([{', '.join(points)}])"]  # one line keeps the model in sight
 
 
 def _features(problem: Problem) -> list[str]:
@@ -121,7 +121,9 @@ def _weights(problem: Problem) -> list[str]:
         return ['print("bias", model.bias, "weights", model.weights)']
     return [
         "weights = model.weights / scale  # in the columns' own units",
-        'print("bias", model.bias - weights @ centre, "weights", weights)',
+        'print("bias", model.bias - weights @ centre)',
+        "for column, weight in zip(train.feature_names, weights.T):",
+        "    print(column, weight)",
     ]
 
 

@@ -98,7 +98,7 @@ class Session:
         if before is not None and before.problem.settings == settings:
             return before
         if settings.data == "file" and self.file is not None and self.file.data is None:
-            raise Refusal(f"{self.file.refusal} The options are under “What became of your file”.")
+            raise Refusal(self.file.refusal)
         self._canvas = Canvas(pose(settings, self.file.data if self.file else None))
         if before is not None:
             self._canvas.reuse_grid(before)

@@ -131,7 +131,7 @@ class Settings:
 
 def read(fields: Mapping[str, str]) -> Settings:
     """The settings that these fields of an address give. Points imply ``data=points``."""
-    known = asdict(Settings())
+    known = Settings.__dataclass_fields__
     if unknown := fields.keys() - known.keys():
         raise ValueError(f"There is no setting {min(unknown)!r}. There are: {', '.join(known)}.")
     if fields.get("points"):

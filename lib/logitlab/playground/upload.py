@@ -9,6 +9,7 @@ import numpy as np
 
 from logitlab import datasets
 from logitlab.datasets import Dataset
+from logitlab.playground import advice
 
 MOST_BYTES = 5_000_000
 MOST_ROWS = 20_000
@@ -19,9 +20,9 @@ LAYOUT = ("sep", "encoding", "skiprows")
 #: Each option that the page offers, and how its control's value becomes the option's.
 OPTIONS: dict[str, Any] = {
     **dict.fromkeys(("missing", "case", "sep", "decimal", "thousands", "encoding"), str),
-    **dict.fromkeys(("skiprows", "skipfooter"), lambda text: int(float(text))),
+    **dict.fromkeys(("skiprows", "skipfooter", "stray_row"), lambda text: int(float(text))),
     **dict.fromkeys(("drop", "numbers", "categories"), list),
-    "na_values": lambda text: [text],
+    "na_values": lambda text: text.split(";"),
     "keep_default_na": lambda text: text != "False",
 }
 
@@ -49,6 +50,7 @@ class Report:
     target: str = ""
     notes: list[str] = field(default_factory=list)
     refusal: str = ""
+    cures: list[advice.Cure] = field(default_factory=list)
 
 
 class File:
@@ -64,6 +66,8 @@ class File:
         names: list[str] = []
         try:
             options = {name: OPTIONS[name](value) for name, value in chosen.items()}
+            if row := options.pop("stray_row", None):
+                options["skiprows"] = [*range(options.get("skiprows", 0)), row - 1]
             self._refuse_size()
             layout = {name: options[name] for name in LAYOUT if name in options}
             names = list(datasets.column_names(BytesIO(self.content), **layout))
@@ -71,13 +75,15 @@ class File:
             data = datasets.read_csv(BytesIO(self.content), target, **options)
             _refuse_too_much(data)
         except ValueError as error:
-            self.refusal = str(error)
-            return Report([Column(name) for name in names], target or "", refusal=self.refusal)
+            self.refusal, target = advice.cause(str(error)), target or ""
+            cures = advice.cures(str(error), target, chosen)
+            return Report([Column(name) for name in names], target, [], self.refusal, cures)
         self.data, self.reading = data, Reading(self.name, target, options)
         columns = [Column(note.name, _fate(note.text, note.missing)) for note in data.column_notes]
         # What the table of columns says is not said again.
         told = ["Used as numbers", *(note.text for note in data.column_notes)]
         others = [note for note in data.notes if not any(text in note for text in told)]
+        others = [advice.reworded(note).replace(", thousands=", " and ") for note in others]
         return Report(columns, target, [f"{len(data.t):,} rows are used.", *others])
 
     def _refuse_size(self) -> None:
@@ -87,7 +93,7 @@ class File:
 
 def _fate(text: str, missing: int) -> str:
     gaps = f" {missing:,} of its cells had no value." if missing else ""
-    return f"It {text.rstrip('.')}.{gaps}"
+    return f"It {advice.reworded(text).rstrip('.')}.{gaps}"
 
 
 def _refuse_too_much(data: Dataset) -> None:

@@ -60,11 +60,11 @@ class LabelCounts(PageDirective):
 
 
 class Contents(PageDirective):
-    """The chapters, with what SymPy has and has not redone in each."""
+    """The chapters, with how much SymPy has redone in each."""
 
     def run(self) -> list[nodes.Node]:
         by_sympy, total = sympy_counts(), Counter[str]()
-        table = ["| Chapter | Results | Not redone by SymPy |", "|:--|--:|--:|"]
+        table = ["| Chapter | Results | SymPy |", "|:--|--:|--:|"]
         for stem, (title, records) in self.chapters().items():
             counts = Counter(results=len(records))
             for record in records:
@@ -75,8 +75,7 @@ class Contents(PageDirective):
 
 
 def _row(heading: str, counts: Counter[str]) -> str:
-    left = counts["equalities"] - counts["confirmed"]
-    return f"| {heading} | {counts['results']} | {left} of {counts['equalities']} |"
+    return f"| {heading} | {counts['results']} | {counts['confirmed']} of {counts['equalities']} |"
 
 
 class Results(PageDirective):

@@ -68,11 +68,12 @@ export function showWhatApplies(settings, scene, opened) {
     network: model === "network",
     penalised: model === "network" || scene?.classes.length !== 0, // least squares takes none
   };
+  root.classList.toggle("pg-editable", holds.square);
   for (const element of conditional) {
     const hidden = !element.dataset.when?.split(" ").every((word) => holds[word]);
     if (element.hidden !== hidden) element.hidden = hidden;
   }
-  write(part("#pg-sample", HTMLElement), shape ? "New sample" : "New split");
+  write(part("#pg-sample", HTMLElement), shape ? "Other points" : "Other split");
   if (scene && holds.columns) offerColumns(scene);
 }
 

@@ -6,7 +6,12 @@ import { make, part, warn } from "./page.js";
 
 const KIND = "drawing:";
 const list = part("#pg-drawings", HTMLSelectElement);
-const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+const when = new Intl.DateTimeFormat("en-GB", {
+  day: "numeric",
+  month: "short",
+  hour: "2-digit",
+  minute: "2-digit",
+});
 
 /** The key of the drawing on show: its kind, and the time when it was begun. */
 let current = "";
@@ -28,7 +33,7 @@ function kept() {
 
 function showList() {
   const options = kept().map(({ key, begun, points }) =>
-    make("option", { value: key }, `${points.split(";").length} points, ${when.format(begun)}`),
+    make("option", { value: key }, `${when.format(begun)}, ${points.split(";").length} points`),
   );
   list.replaceChildren(
     make("option", { value: "", hidden: true }, options.length ? "Open one…" : "None yet"),

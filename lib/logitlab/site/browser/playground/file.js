@@ -5,7 +5,7 @@ import { make, part, root, setup, warn, write } from "./page.js";
 
 /**
  * @import { Engine } from "./engine.js"
- * @import { Report } from "./types"
+ * @import { Cure, Report } from "./types"
  */
 
 /** The ways to read a column, by the option of `read_csv` that names it. */
@@ -21,6 +21,7 @@ const form = part("#pg-reading", HTMLFormElement);
 const target = part("#pg-target", HTMLSelectElement);
 const picker = part("#pg-file", HTMLInputElement);
 const refusal = part("#pg-refusal", HTMLElement);
+const cures = part("#pg-cures", HTMLElement);
 
 export class ReadersFile {
   /** @type {{ name: string, bytes: Uint8Array } | null} */
@@ -139,6 +140,15 @@ export class ReadersFile {
     return options;
   }
 
+  /** @param {Cure} cure */
+  #apply({ controls, uses }) {
+    for (const [name, value] of Object.entries(controls)) {
+      /** @type {HTMLInputElement} */ (form.elements.namedItem(name)).value = value;
+    }
+    for (const [column, use] of uses) this.#uses.set(column, use);
+    this.#reread();
+  }
+
   /** @param {Report} report */
   #show(report) {
     target.replaceChildren(
@@ -147,6 +157,13 @@ export class ReadersFile {
     target.value = report.target;
     refusal.hidden = !report.refusal;
     write(refusal, report.refusal);
+    const wasCuring = cures.contains(document.activeElement);
+    const buttons = report.cures.map((cure) =>
+      make("button", { type: "button", onclick: () => this.#apply(cure) }, cure.label),
+    );
+    const more = make("a", { href: "#pg-reading" }, "All the ways to read it");
+    cures.replaceChildren(...buttons, ...(report.refusal ? [more] : []));
+    if (wasCuring) (buttons[0] ?? target).focus({ preventScroll: true });
     part("#pg-notes", HTMLElement).replaceChildren(
       ...report.notes.map((note) => make("li", {}, note)),
     );
@@ -172,11 +189,7 @@ export class ReadersFile {
    */
   #useOf(column, isTarget) {
     const options = Object.entries(USES).map(([value, text]) =>
-      make(
-        "option",
-        { value, disabled: isTarget && value === "drop" },
-        value ? `${text} (${value}=)` : text,
-      ),
+      make("option", { value, disabled: isTarget && value === "drop" }, text),
     );
     const select = make("select", { ariaLabel: `How to read ${column}` }, ...options);
     select.dataset.column = column;

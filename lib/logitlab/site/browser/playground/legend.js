@@ -2,11 +2,22 @@
 
 import { make, part } from "./page.js";
 import { BLUE, GREY, ORANGE, swatch, whole } from "./style.js";
+import { ODDS } from "./surfaces.js";
 
 /** @import { Point, Scene } from "./types" */
 
 const legend = part("#pg-legend", HTMLElement);
 let shown = "";
+
+/** A bar of a region's shades, each with the odds at which it begins. */
+function shades() {
+  const steps = ODDS.map((odds, i) => {
+    const step = make("span", {}, String(odds));
+    step.style.setProperty("--bands", String(i + 1));
+    return step;
+  });
+  return make("span", { className: "pg-shades" }, ...steps);
+}
 
 /**
  * @param {Scene} scene
@@ -28,7 +39,7 @@ export function showLegend(scene, points, inSquare) {
   if (points.some((point) => point.wrong)) {
     entries.push([swatch(0, { fill: GREY, stroke: "currentColor" }), "classified wrongly"]);
   }
-  if (scene.kind === "regions") entries.push(["Shades: odds of 3, 9 and 99 to 1"]);
+  if (scene.kind === "regions") entries.push(["odds on the class", shades(), "to 1"]);
   if (!inSquare && points.length < scene.rows) {
     entries.push([`${whole(points.length)} of ${whole(scene.rows)} rows are drawn`]);
   }

@@ -6,7 +6,7 @@ import { select } from "d3-selection";
 import { linkHorizontal } from "d3-shape";
 
 import { em, make, part, write } from "./page.js";
-import { BLUE, ORANGE, brief } from "./style.js";
+import { BLUE, GREY, ORANGE, brief } from "./style.js";
 import { isMap } from "./surfaces.js";
 
 /**
@@ -15,7 +15,9 @@ import { isMap } from "./surfaces.js";
  *   canvas: CanvasRenderingContext2D }} Tile
  */
 
-const IN_A_COLUMN = 10;
+const SMALLEST_TILE = 1.2; // ems: room for its label
+const HEADING = 1.5; // ems
+const WIRE = { least: 0.05, more: 0.27 }; // ems: a weight of 0 is still a connection
 const LARGEST_TILE = 4.5; // ems
 const LABEL_ROOM = { least: 1.6, most: 7, letter: 0.48 }; // ems
 const MOST_TERMS = 8;
@@ -65,6 +67,7 @@ export class Network {
   #activation = "";
   #size = { width: 0, height: 0, em: 0 };
   #laidOut = "";
+  #featuresPainted = "";
   #onChoose;
 
   /** @param {(unit: Unit | null) => void} onChoose */
@@ -84,20 +87,27 @@ export class Network {
   show(frame, activation) {
     [this.#frame, this.#activation] = [frame, activation];
     const layers = frame.drawing?.layers ?? [];
+    const rows = max(layers, ({ names }) => names.length) ?? 0;
+    this.#element.style.minHeight = `${HEADING + rows * SMALLEST_TILE}em`;
     const shape = JSON.stringify([this.#size, layers.map(({ names, count }) => [names, count])]);
     if (shape !== this.#laidOut && this.#size.width) this.#layOut(layers);
     this.#laidOut = shape;
 
     const asMaps = Boolean(frame.scene && isMap(frame.scene));
-    for (const { depth, index, canvas } of this.#tiles)
-      paint(canvas, layers[depth].tiles[index], asMaps);
+    // Only a table's features depend on its rows. The others' pictures outlast a drag or an epoch.
+    const features = frame.scene?.standardised ? "" : JSON.stringify([shape, frame.scene?.axes]);
+    const keepFeatures = features && features === this.#featuresPainted;
+    this.#featuresPainted = features;
+    for (const { depth, index, canvas } of this.#tiles) {
+      if (depth || !keepFeatures) paint(canvas, layers[depth].tiles[index], asMaps);
+    }
     const weights = layers.flatMap((layer) => layer.weights.flat());
     const full = Math.max(1, max(weights, Math.abs) ?? 0);
     this.#wires
       .selectAll("path")
-      .attr("stroke", (_, i) => (weights[i] < 0 ? BLUE : ORANGE))
+      .attr("stroke", (_, i) => (weights[i] < 0 ? BLUE : weights[i] ? ORANGE : GREY))
       .attr("stroke-width", (_, i) =>
-        ((0.3 * this.#size.em * Math.abs(weights[i])) / full).toFixed(1),
+        (this.#size.em * (WIRE.least + (WIRE.more * Math.abs(weights[i])) / full)).toFixed(1),
       );
     this.#choose(this.#chosen);
   }
@@ -111,19 +121,17 @@ export class Network {
     this.#wires.selectChildren().remove();
     if (!layers.length) return;
 
-    // A layer with many units is folded into several columns, and loses its labels.
-    const folds = layers.map(({ names }) => Math.ceil(names.length / IN_A_COLUMN));
-    const rows = layers.map(({ names }, depth) => Math.ceil(names.length / folds[depth]));
+    const rows = layers.map(({ names }) => names.length);
     const last = layers.length - 1;
     const [before, after] = [0, last].map((depth) => {
-      const letters = folds[depth] > 1 ? 0 : (max(layers[depth].names, (name) => name.length) ?? 0);
+      const letters = max(layers[depth].names, (name) => name.length) ?? 0;
       return (
         em *
         Math.min(LABEL_ROOM.most, Math.max(LABEL_ROOM.least, 0.6 + letters * LABEL_ROOM.letter))
       );
     });
-    const top = 1.5 * em;
-    const columns = folds.reduce((a, b) => a + b);
+    const top = HEADING * em;
+    const columns = layers.length;
     const room = width - before - after;
     const cell = Math.min(
       LARGEST_TILE * em,
@@ -132,20 +140,16 @@ export class Network {
     );
     const [side, gap] = [0.9 * cell, (room - columns * cell) / last];
 
-    let left = before;
     layers.forEach((layer, depth) => {
-      const middle = left + (folds[depth] * cell) / 2;
-      this.#label(heading(layer, depth, last), middle, 0.6 * em, "pg-heading");
+      const x = before + cell / 2 + depth * (cell + gap);
+      this.#label(heading(layer, depth, last), x, 0.6 * em, "pg-heading");
       layer.names.forEach((name, index) => {
-        const x = left + cell * (Math.floor(index / rows[depth]) + 0.5);
-        const y = (top + height) / 2 + cell * ((index % rows[depth]) - (rows[depth] - 1) / 2);
+        const y = (top + height) / 2 + cell * (index - (rows[depth] - 1) / 2);
         const place = depth === 0 ? "feature" : depth === last ? "output" : `layer ${depth}, unit`;
         this.#addTile({ depth, index, x, y }, side, `${place} ${name}`);
-        if (folds[depth] > 1) return;
         if (depth === 0) this.#label(shorten(name), x - cell / 2 - 2, y, "pg-before");
         if (depth === last) this.#label(shorten(name), x + cell / 2 + 2, y, "pg-after");
       });
-      left += folds[depth] * cell + gap;
     });
 
     // In the order of the layers' weights: by the unit they enter, then by the one they leave.
@@ -210,7 +214,7 @@ export class Network {
     const layer = tile && layers[tile.depth];
     this.#onChoose(layer && { name: tile.button.ariaLabel ?? "", values: layer.tiles[tile.index] });
     const hint = layers.length
-      ? "Orange is positive and blue negative. Point at a square to see more."
+      ? "Orange is positive and blue negative. Tap or point at a square to see more."
       : "";
     write(
       this.#caption,

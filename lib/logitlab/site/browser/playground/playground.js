@@ -95,7 +95,10 @@ export class Playground {
     }
     markChanged();
     const settings = { ...before, ...changes };
-    if (driver.playing && Object.keys(changes).every((name) => GENTLE.includes(name))) {
+    if (changes.data === "file" && before.data !== "file") {
+      // A file starts with the plainest model, not with whatever an experiment left behind.
+      this.#adopt({ ...usualSettings(), data: "file" }, 0);
+    } else if (driver.playing && Object.keys(changes).every((name) => GENTLE.includes(name))) {
       this.settings = settings;
       driver.carryOn(settings);
     } else {

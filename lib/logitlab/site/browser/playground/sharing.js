@@ -5,6 +5,8 @@ import { part, write } from "./page.js";
 const NOTICE = 2000; // milliseconds for which a button says that it has copied
 const dialog = part("#pg-dialog", HTMLDialogElement);
 const area = part("#pg-dialog textarea", HTMLTextAreaElement);
+// The theme takes Escape and the arrows for itself, unless the focus is in a text box.
+dialog.addEventListener("keydown", (event) => event.stopPropagation());
 
 /** Whether the text reached the clipboard. Browsers allow that only on https and localhost. */
 async function copy(/** @type {string} */ text) {
@@ -23,6 +25,7 @@ async function copy(/** @type {string} */ text) {
  */
 function present(title, text, copied) {
   write(part("#pg-dialog-title", HTMLElement), `${copied ? "Copied." : "Copy this."} ${title}`);
+  part("#pg-install", HTMLElement).hidden = !text.includes("\n"); // a link is one line
   area.value = text;
   area.rows = text.split("\n").length + 1;
   dialog.showModal();

@@ -1,6 +1,6 @@
 // A model's values over the grid, as the outlines and curves that show them.
 
-import { range } from "d3-array";
+import { max, range } from "d3-array";
 import { contours } from "d3-contour";
 import { line } from "d3-shape";
 
@@ -13,7 +13,7 @@ import { BLUE, ORANGE, colour } from "./style.js";
  */
 
 /** A region darkens where its class becomes this many times as likely as the next. */
-const ODDS = [1, 3, 9, 99];
+export const ODDS = [1, 3, 9, 99];
 const BANDS = 5; // on each side of a quantity's middle
 const FAR = 1e5; // pixels: a curve is cut off here, since browsers drop a path with huge numbers
 
@@ -34,13 +34,12 @@ function outlines(values, levels, [x, y]) {
     `${(left + ((i - 0.5) / (side - 1)) * (right - left)).toFixed(1)},` +
     (bottom + ((j - 0.5) / (side - 1)) * (top - bottom)).toFixed(1);
   const tracer = contours().size([side, side]);
-  return levels.map((level) =>
-    tracer
-      .contour(/** @type {number[]} */ (values), level)
-      .coordinates.flat()
-      .map((ring) => `M${ring.map(pixel).join("L")}Z`)
-      .join(""),
-  );
+  const highest = max(values) ?? -Infinity;
+  return levels.map((level) => {
+    if (level > highest) return "";
+    const rings = tracer.contour(/** @type {number[]} */ (values), level).coordinates.flat();
+    return rings.map((ring) => `M${ring.map(pixel).join("L")}Z`).join("");
+  });
 }
 
 /**

@@ -74,6 +74,13 @@ export interface Report {
   target: string;
   notes: string[];
   refusal: string;
+  cures: Cure[];
+}
+
+export interface Cure {
+  label: string;
+  controls: Record<string, string>;
+  uses: [column: string, use: string][];
 }
 
 // What the page is built with: see site/playground.py.

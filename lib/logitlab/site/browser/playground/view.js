@@ -42,7 +42,9 @@ export class View {
   show(frame, settings, latest) {
     [this.frame, this.settings] = [frame, settings];
     const scene = frame.scene ?? setup.square;
-    this.picture.element.classList.toggle("pg-empty", !frame.scene && !inSquare(settings));
+    const isEmpty = !frame.scene && !inSquare(settings);
+    this.picture.element.classList.toggle("pg-empty", isEmpty);
+    root.classList.toggle("pg-refused", isEmpty && Boolean(frame.remarks[0].text));
     this.picture.showModel(scene, frame.drawing);
     // A point under the reader's hand is drawn where it is now, ahead of the fit.
     const isPlaced = latest.data === "points" && inSquare(settings);
