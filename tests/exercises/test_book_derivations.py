@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 TURNED = {"<": ">", ">": "<", "≤": ">", "≥": "<"}
 # Right sides that the hypotheses make zero, so that a changed sign or factor leaves a line true.
-ZERO = {"0", "-2 sum_i x_i (y_i - θ x_i)/s_i^2", "sum_k q_k - sum_k p_k"}
+ZERO = {"0", "-2 sum_i x_i (y_i - θ x_i)/s_i^2", "-2 X^T (y - Xθ) + 2λθ", "sum_k q_k - sum_k p_k"}
 RELATION = re.compile(r"(?<![_({]\w)(?<!!)[<>]?=|[<>≤≥]")
 
 
