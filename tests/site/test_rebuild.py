@@ -36,6 +36,8 @@ Scope(real="z").derive(
 
 def test_what_is_rerun_follows_what_was_edited(tmp_path, build_book, monkeypatch):
     library = shutil.copytree(ROOT / "lib", tmp_path / "lib")
+    for pins in ROOT.glob("package*.json"):  # the library looks for these beside itself
+        shutil.copy(pins, tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(library), prepend=os.pathsep)
     book = toy_book(tmp_path / "book", [COUNTED])
     notebook, runs = book / "chapters/toy.ipynb", book / "chapters/runs.txt"
