@@ -12,7 +12,7 @@ from timing import table
 
 from logitlab.exercises.derive import Derive, Task, mark
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # before this folder's own book.py
 from book import CHAPTERS, ROOT  # noqa: E402
 from browsing import NO_BROWSER, launch, open_page, serve  # noqa: E402
 from exercise_sets import exercises_in  # noqa: E402

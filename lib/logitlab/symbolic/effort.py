@@ -20,7 +20,7 @@ from .errors import DerivationError, Exhausted, Undecided
 
 Result = TypeVar("Result")
 
-FOR_A_CALL = 100_000  # one `derive`, `audit` or `check`; the book needs up to three quarters of it
+FOR_A_CALL = 120_000  # one `derive`, `audit` or `check`; the book needs up to two thirds of it
 FOR_A_SEARCH = 60_000  # one step, or one side condition
 SYMPY_CALLS = 400_000  # Python calls inside one of SymPy's algorithms, which count nothing
 CALLS_PER_UNIT = 20
