@@ -21,7 +21,7 @@ sys.path.append(str(ROOT / "tests"))
 from browsing import NO_BROWSER, launch, serve  # noqa: E402
 
 ROUNDS = 3
-FIRST_RELEASE = "In release 0.1.0 a first visit was 540 kB at the median, and 570 kB at worst."
+FIRST_RELEASE = "In release 0.1.0 a first visit was from 506 to 634 kB, by this method."
 
 BARE_WORKER = """import { loadPyodide } from "./pyodide.mjs";
 postMessage((await loadPyodide()).runPython("1 + 1"));"""
