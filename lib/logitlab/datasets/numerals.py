@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+
+SAMPLE_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,19 @@ class Numerals:
 USUAL = [Numerals(point, gap) for gap in ("", *",. '") for point in ".," if point != gap]
 
 
-def ways_to_read(cells: Iterable[str]) -> list[Numerals]:
+def ways_to_read(cells: list[str]) -> list[Numerals]:
     """The usual ways that read every cell, the plainest for each different result."""
-    cells = list(cells)
     ways: dict[tuple[float | None, ...], Numerals] = {}
     for way in USUAL:
         ways.setdefault(tuple(map(way.read, cells)), way)
     return [way for values, way in ways.items() if None not in values]
+
+
+def numerals_of(columns: list[tuple[str, ...]], sep: str) -> Numerals:
+    """The one way that reads the file's numbers, if its first rows settle it."""
+    cells = dict.fromkeys(cell for column in columns for cell in column[:SAMPLE_ROWS])
+    marked = [c for c in cells if re.search("[.,]", c) and any(way.read(c) for way in USUAL)]
+    ways = ways_to_read(marked)
+    if len(ways) > 1 and sep == ";":  # where 1.234 is as likely to be a thousand as it is one
+        raise ValueError(f"{marked[0]!r} is ambiguous. Pass {' or '.join(map(str, ways))}.")
+    return ways[0] if len(ways) == 1 else Numerals()

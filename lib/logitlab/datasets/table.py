@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from os import PathLike
@@ -39,6 +40,8 @@ class Table:
 
     def cells(self, rows: list[int]) -> dict[str, tuple[str, ...]]:
         """Each column's cells in these rows. A short row is taken to end in empty cells."""
+        if not rows:
+            raise ValueError("The table has a header but no rows of data.")
         width = len(self.names)
         if len(rows) * width > MAX_CELLS:
             raise ValueError(f"The table has more cells than the limit of {MAX_CELLS:,}.")
@@ -91,13 +94,12 @@ def read_table(
     notes = []
     if first > min(rows):
         notes.append(f"The table starts in row {first}; what stands above it was left out.")
+        rows = {number: cells for number, cells in rows.items() if number >= first}
     if names is None and headed:
-        header = rows.pop(first)
-        names = [name or f"Unnamed: {j}" for j, name in enumerate(header)]
+        names = [name or f"Unnamed: {j}" for j, name in enumerate(rows.pop(first))]
     elif names is None:
         names = [f"column {j + 1}" for j in range(mode(map(len, sample.values())))]
         notes.append(f"Row {first} is an example, not a header, so the columns are numbered.")
-    rows = {number: cells for number, cells in rows.items() if number >= first}
     return Table([tidy(name) for name in names], rows, sep, tuple(notes))
 
 
@@ -113,17 +115,14 @@ def _text(file: File, encoding: str) -> str:
             return _text(opened, encoding)
     if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise ValueError(f"The file is too large: the limit is {MAX_BYTES:,} bytes.")
-    advice = (
+    with suppress(UnicodeError, LookupError):
+        text = content if isinstance(content, str) else content.decode(encoding)
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+    raise ValueError(
         f"The file is not {encoding} text. Save it as CSV UTF-8, or name its encoding: "
         'encoding="cp1252" suits Excel on Western Windows, and encoding="utf-16" its Unicode text.'
     )
-    try:
-        text = content if isinstance(content, str) else content.decode(encoding)
-    except (UnicodeError, LookupError):
-        raise ValueError(advice) from None
-    if "\0" in text:
-        raise ValueError(advice)
-    return text.removeprefix("\ufeff")
 
 
 def _reader(text: str, sep: str, strict: bool = False) -> Iterator[list[str]]:
@@ -141,8 +140,9 @@ def _separator(text: str) -> str:
     agreeing: dict[str, int] = {}
     for sep in "\t;|, ":
         widths = [len(row) for row in islice(_reader(text, sep), SAMPLE_ROWS) if any(row)]
-        if widths and mode(widths[::-1]) > 1 and (sep != " " or agreeing.keys() <= {"\t"}):
-            agreeing[sep] = widths.count(mode(widths[::-1]))
+        usual = mode(reversed(widths)) if widths else 0  # from the end, so that a title loses a tie
+        if usual > 1 and (sep != " " or agreeing.keys() <= {"\t"}):  # blanks are the last resort
+            agreeing[sep] = widths.count(usual)
     return max(agreeing, key=agreeing.__getitem__, default=",")
 
 
@@ -151,14 +151,13 @@ def _rows(text: str, sep: str, skipped: Container[int]) -> Rows:
     for index in count():
         try:
             cells = [tidy(cell) for cell in next(reader)]
+            if any(cells) and index not in skipped:
+                rows[index + 1] = cells
         except StopIteration:
             break
         except csv.Error as error:
             if index not in skipped:
                 raise ValueError(f"Row {index + 1} has an unclosed quote ({error}).") from None
-            continue
-        if any(cells) and index not in skipped:
-            rows[index + 1] = cells
     return rows
 
 

@@ -21,7 +21,7 @@ def refuse_totals(columns: list[Column], last_row: int) -> None:
     suspects = [(i, slice(i), f"skipfooter={last_row - rows[i] + 1}") for i in foot]
     suspects.append((0, slice(1, N), f"skiprows=[{rows[0] - 1}]"))
     for i, others, cure in suspects:
-        chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.readings]
+        chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.numbers]
         agreeing = [chance for chance in chances if chance is not None]
         if agreeing and len(agreeing) >= len(chances) / 2:
             odd = any(_stands_out(column, i, others) for column in columns)
@@ -34,7 +34,7 @@ def refuse_totals(columns: list[Column], last_row: int) -> None:
 
 def _chance(column: Column, i: int, others: slice) -> float | None:
     """How easily the cell could be the others' sum or mean by luck; None if it is neither."""
-    value, rest = column.values[i], column.values[others]
+    value, rest = column.floats[i], column.floats[others]
     if len(rest := rest[~np.isnan(rest)]) < FEWEST_TERMS:
         return None
     last_place = _last_place(value)
@@ -52,10 +52,10 @@ def _chance(column: Column, i: int, others: slice) -> float | None:
 
 def _stands_out(column: Column, i: int, others: slice) -> bool:
     cell, rest = column.cells[i], set(column.cells[others])
-    if cell in column.readings:
-        places = (_last_place(column.readings[c]) for c in rest & column.readings.keys())
-        return _last_place(column.readings[cell]) < min(places, default=0)
-    repeats = all(c in column.readings or column.counts[c] != 1 for c in rest)
+    if cell in column.numbers:
+        places = (_last_place(column.numbers[c]) for c in rest & column.numbers.keys())
+        return _last_place(column.numbers[cell]) < min(places, default=0)
+    repeats = all(c in column.numbers or column.counts[c] != 1 for c in rest)
     return cell not in rest and (repeats or not cell)
 
 
