@@ -330,6 +330,17 @@ def test_totals_under_the_header_are_known_too(read):
         read(pd.concat([frame.agg(["sum"]), frame]).to_csv())
 
 
+@pytest.mark.parametrize("size", [3, 8])
+@pytest.mark.parametrize("label", ["Subtotal", "Zwischensumme", ""])
+def test_a_subtotal_in_the_middle_is_refused(read, label, size):
+    frame = class_list(0)
+    subtotal = frame[:size].agg(["sum"]).round(1).set_axis([label])
+    content = pd.concat([frame[:size], subtotal, frame[size:]]).to_csv()
+    with pytest.raises(ValueError, match=f"Row {size + 2} holds the totals.*other subtotals"):
+        read(content)
+    assert_array_equal(read(content, skiprows=[size + 1]).X, frame[["hours", "mark"]])
+
+
 def test_a_row_of_middling_answers_or_of_zeros_is_not_taken_for_averages():
     rng = np.random.default_rng(0)
     for X, usual in [(rng.integers(1, 6, (60, 40)), 3), (rng.geometric(0.8, (60, 300)) - 1, 0)]:

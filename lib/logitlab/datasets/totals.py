@@ -7,7 +7,7 @@ import numpy as np
 
 from .columns import Column
 
-LAST_ROWS = 5
+MOST_SUSPECTS = 5  # rows tried at the foot, and again in the middle
 FEWEST_TERMS = 3
 ROUNDING = 1e-3  # relative: fractions may have been rounded after they were added up
 COINCIDENCE = 5e-5  # the chance that we accept of taking an example for a summary
@@ -17,19 +17,38 @@ ODD_ROW = 1e-3  # the chance that an example has the one gap, word or long fract
 
 def refuse_totals(columns: list[Column], last_row: int) -> None:
     rows, N = columns[0].rows, len(columns[0].rows)
-    foot = range(max(FEWEST_TERMS, N - LAST_ROWS), N)
+    foot = range(max(FEWEST_TERMS, N - MOST_SUSPECTS), N)
     suspects = [(i, slice(i), f"skipfooter={last_row - rows[i] + 1}") for i in foot]
     suspects.append((0, slice(1, N), f"skiprows=[{rows[0] - 1}]"))
     for i, others, cure in suspects:
-        chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.numbers]
-        agreeing = [chance for chance in chances if chance is not None]
-        if agreeing and len(agreeing) >= len(chances) / 2:
+        if (luck := _luck(columns, i, others)) is not None:
             odd = any(_stands_out(column, i, others) for column in columns)
-            if math.prod(agreeing) * (ODD_ROW if odd else 1) < COINCIDENCE:
+            if luck * (ODD_ROW if odd else 1) < COINCIDENCE:
                 raise ValueError(
                     f"Row {rows[i]} holds the totals or averages of the other rows. Pass {cure} "
                     "to leave it out, or skipfooter=0 if it is an example like them."
                 )
+    for i in _doubling_rows(columns)[:MOST_SUSPECTS]:
+        if (luck := _luck(columns, i, slice(i))) is not None and luck < COINCIDENCE:
+            raise ValueError(
+                f"Row {rows[i]} holds the totals of the rows above it. Delete it and any other "
+                "subtotals from the file. Pass skipfooter=0 if it is an example like the others."
+            )
+
+
+def _doubling_rows(columns: list[Column]) -> np.ndarray:
+    """The rows at which most running totals double, as they do at the first subtotal."""
+    doubled = sum(np.isclose(np.nancumsum(c.floats), 2 * c.floats, ROUNDING, 0) for c in columns)
+    numbers = sum(~np.isnan(c.floats) for c in columns)
+    rows = np.flatnonzero((doubled > numbers / 2) & (doubled > 1))  # one alone may do so by chance
+    return rows[rows >= FEWEST_TERMS]
+
+
+def _luck(columns: list[Column], i: int, others: slice) -> float | None:
+    """The chance that an example matches as well as row i; None if most of its numbers do not."""
+    chances = [_chance(c, i, others) for c in columns if c.cells[i] in c.numbers]
+    agreeing = [chance for chance in chances if chance is not None]
+    return math.prod(agreeing) if agreeing and len(agreeing) >= len(chances) / 2 else None
 
 
 def _chance(column: Column, i: int, others: slice) -> float | None:
