@@ -64,6 +64,13 @@ def test_check_says_why_it_cannot_decide(lhs, rhs, options):
     assert verdict.status == "undecided" and verdict.message
 
 
+def test_a_matrix_is_not_a_number_though_it_may_be_zero():
+    ones = sp.ImmutableMatrix([1, 1])
+    for sides in ((ones, 1), (1, ones), (sp.MatMul(2, ones), 2), (sp.Derivative(x * ones, x), 1)):
+        assert not check(*sides) and "another matrix" in check(*sides).message
+    assert check(ones - ones, 0)
+
+
 def test_a_product_of_matrices_is_not_taken_entry_by_entry():
     shear = sp.ImmutableMatrix([[1, 1], [0, 1]])
     assert not check(sp.MatMul(shear, shear.T), sp.MatMul(shear.T, shear))

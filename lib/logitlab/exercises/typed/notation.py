@@ -19,6 +19,7 @@ CONSTANTS: dict[str, dict[str, Any]] = NOTATION["constants"]
 #   ["sum", body, range]  ["product", ...]      ["integral", ...]     ["infinity"]
 # A range is ["range"], ["range", k], ["range", k, first, last] or ["except", k, l].
 Tree = str | list[Any]
+ARITHMETIC = {"+", "-", "*", "·", "@", "/", "^", "neg", "group"}
 
 
 class Word(NamedTuple):

@@ -37,13 +37,13 @@ def read_line(text: str, known: Vocabulary) -> Line:
     text = re.sub(NOTATION["lead_in"], "", text)
     remark = re.search(NOTATION["remark"], text)
     mathematics, words = (text[: remark.start()], text[remark.start() :]) if remark else (text, "")
-    mathematics = tidy(mathematics)
+    mathematics = tidy(mathematics, known)
     return Line(_sides(mathematics, known) if mathematics.strip() else [], words.strip(" ,#/"))
 
 
 def read_answer(text: str, known: Vocabulary) -> list[Tree]:
     """Return the sides of `a = b = c`, less a first that only names the answer, as `y =` does."""
-    text = tidy(text)
+    text = tidy(text, known)
     if label := re.match(NOTATION["label"], text):
         text = text if _is_a_value(label[0][:-1], known) else text[label.end() :]
     if GROUPED_DIGITS.match(text):

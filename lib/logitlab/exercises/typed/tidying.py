@@ -4,19 +4,22 @@ import re
 import unicodedata
 
 from ..verdict import Unreadable
-from .notation import LIMITS, NOTATION, say
+from .notation import LIMITS, NOTATION, Vocabulary, say
 
 COMMAND = re.compile(r"\\([dtc]?frac|sqrt)(?![A-Za-z])")
 ROOT = re.compile(r"\s*\[([^\]]*)\]")
 BARE_ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|[^\s{}\\])")
-DIFFERENTIAL = re.compile(r"\s*(\\partial|∂|d(?!elta))")
+PARTIAL = r"\s*(\\partial|∂)"
+DIFFERENTIAL = rf"{PARTIAL}|\s*d(?!elta|et\b|ot\b|iff\b)"
 
 
-def tidy(text: str) -> str:
+def tidy(text: str, known: Vocabulary | None = None) -> str:
+    """Where the known words make d a name, a fraction that begins with it is no derivative."""
     refuse_if_long(text)
+    d = PARTIAL if known and "d" in known and known["d"].kind != "keyword" else DIFFERENTIAL
     text = " ".join(text.split())
     text = unicodedata.normalize("NFKC", _rewritten(text, "raised_and_lowered"))
-    return _rewritten(_without_commands(_rewritten(text, "latex")), "plain")
+    return _rewritten(_without_commands(_rewritten(text, "latex"), d), "plain")
 
 
 def refuse_if_long(text: str) -> None:
@@ -30,7 +33,7 @@ def _rewritten(text: str, rules: str) -> str:
     return text
 
 
-def _without_commands(text: str) -> str:
+def _without_commands(text: str, differential: str) -> str:
     r"""Write \frac and \sqrt with / and brackets. No pattern can match their nested braces."""
     while command := COMMAND.search(text):
         name, at = command[1], command.end()
@@ -40,13 +43,13 @@ def _without_commands(text: str) -> str:
             plain = f"{{{{{first}}}^{{1/{{{root[1]}}}}}}}" if root else f" sqrt{{{first}}}"
         else:
             second, at = _argument(text, at, name)
-            plain = _fraction(first, second)
+            plain = _fraction(first, second, differential)
         text = text[: command.start()] + plain + text[at:]
     return text
 
 
-def _fraction(top: str, bottom: str) -> str:
-    if DIFFERENTIAL.match(top) and DIFFERENTIAL.match(bottom) and "/" not in bottom:
+def _fraction(top: str, bottom: str, differential: str) -> str:
+    if re.match(differential, top) and re.match(differential, bottom) and "/" not in bottom:
         return f" {top}/{{{bottom}}} "
     return f"{{{{{top}}}/{{{bottom}}}}}"
 

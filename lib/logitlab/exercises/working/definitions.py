@@ -33,7 +33,7 @@ def is_definition(sides: list[tuple[str, Tree]], names: Names, follows_one: bool
 
     What comes after "so" is a claim. So is what comes after "and", unless it follows a definition.
     """
-    marks = ("", "let", "and") if follows_one else ("", "let")
+    marks = ("", "let", "and", "both") if follows_one else ("", "let")
     if len(sides) < 2 or sides[1][0] != "=" or sides[0][0] not in marks:
         return False
     target = sides[0][1]
@@ -50,7 +50,7 @@ def define(target: Tree, body: Tree, names: Names) -> None:
     if any(name in (part, _name_of(part)) for part in parts(body)):
         raise Unreadable("A new name cannot be defined in terms of itself.")
     if head_of(target) == "call":
-        if any(letter in names and letter not in parts(body) for letter in letters):
+        if any(_is_a_point(letter, body, names) for letter in letters):
             raise Unreadable(f"For a value at one point, say first `` {name} is a function ``.")
         term = Translation(names).within(*letters)(body)
         if term.shape:
@@ -66,6 +66,12 @@ def define(target: Tree, body: Tree, names: Names) -> None:
     names.define(f"{name}[{', '.join(letters)}]" if letters else name, term.text, term.shape)
 
 
+def _is_a_point(letter: str, body: Tree, names: Names) -> bool:
+    """True for a known letter that the body does not vary with, or that has one value."""
+    is_a_number = letter in names.definitions and not names.numbers_in(letter)
+    return is_a_number or (letter in names and letter not in parts(body))
+
+
 def _name_of(target: Tree) -> str:
     """Return the name in u, u_1, r_i or f(x); for anything else, ""."""
     if isinstance(target, str):
@@ -74,20 +80,26 @@ def _name_of(target: Tree) -> str:
     if head not in ("index", "call") or not all(isinstance(piece, str) for piece in pieces):
         return ""
     name, *letters = pieces
-    if head == "index" and all(map(is_numeral, letters)):
+    if head == "index" and all(map(is_numeral, letters)) and not is_numeral(name):
         return variable_name(f"{name}_{''.join(letters)}")
-    return "" if any(map(is_numeral, letters)) else name
+    return "" if any(map(is_numeral, pieces)) else name
 
 
 def without_arguments(text: str, names: Names) -> str:
-    """Write p for p(z), where p is defined from z: nobody brackets a lone letter in a product."""
+    """Write p for p(z), where p is defined from z: nobody brackets a lone letter in a product.
+
+    A name keeps the first argument that it is given, or y(a) would be y(x).
+    """
     words: dict[str, Word] = names.words()
 
     def plain(found: re.Match[str]) -> str:
         name, argument = (words.get(found[group]) for group in ("name", "argument"))
-        is_defined = name and name.kind == "variable" and name.name in names.definitions
-        ingredients = names.reached_from(name.name) - {name.name} if name and is_defined else set()
-        return f"{found['before']} " if argument and argument.name in ingredients else found[0]
+        if not (name and argument and name.kind == "variable"):
+            return found[0]
+        if argument.name not in names.reached_from(name.name) - {name.name}:
+            return found[0]
+        usual = names.arguments.setdefault(name.name, argument.name)
+        return f"{found['before']} " if argument.name == usual else found[0]
 
     spellings = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
     name = rf"(?:(?<![A-Za-z])|(?<=\bd))(?P<name>{spellings})(?:_\{{[^{{}}]*\}}|_\w+)?'*"

@@ -3,14 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..typed.notation import FUNCTIONS, Tree, count_parts, head_of, is_numeral, parts, variable_tex
+from ..typed.notation import (
+    ARITHMETIC,
+    FUNCTIONS,
+    Tree,
+    count_parts,
+    head_of,
+    is_numeral,
+    parts,
+    ungrouped,
+    variable_tex,
+)
 from ..typed.typesetting import function_tex, line_tex, tex
 from ..verdict import listed
 from .lines import Working
 from .steps import Step, agree, judge
 
 NO_WORKING = "That is the result. Now show where it comes from, with at least one line before it."
-ARITHMETIC = {"+", "-", "*", "·", "@", "/", "^", "neg", "group"}
 UNWORKED = ("diff", "nabla", "integral", "limit")
 MOST_CANDIDATES = 3  # of the last sides in the form asked for, which are tried against the start
 
@@ -73,13 +82,11 @@ class Find:
         # σ'(z) is another way to write dp/dz. A side that only the hypotheses make equal is not.
         setting = working.names.setting
         signs = setting | {"given": [text for text in setting["given"] if re.search("[<>!]", text)]}
-        is_derivative = _is_unworked(self.start.tree, working)
-        alike = [
-            text for text in sides if _is_unworked(working.trees[text], working) == is_derivative
-        ]
-        if not is_derivative:  # e^z e^-z is no way to write σ(z) + σ(-z), though both are 1
+        if _is_one_derivative(self.start.tree, by := working.names.differentiated_by):
+            alike = [text for text in sides if _is_one_derivative(working.trees[text], by)]
+        else:  # e^z e^-z is no way to write σ(z) + σ(-z), though both are 1
             wanted = _made_of(self.start.tree)
-            alike = [text for text in alike if wanted <= _made_of(working.trees[text])]
+            alike = [text for text in sides if wanted <= _made_of(working.trees[text])]
         found = {text for text in sorted(alike) if agree(signs, start, text)}
         return found if found and _holds(working, Step(start, "=", result)) else set()
 
@@ -139,6 +146,16 @@ def _is_unworked(tree: Tree, working: Working) -> bool:
     functions = working.names.functions
     has_prime = any(head_of(one) != "prime" and str(one) not in functions for one in primed)
     return has_prime or any(head_of(part) in UNWORKED for part in parts(tree))
+
+
+def _is_one_derivative(tree: Tree, by: str) -> bool:
+    """True for dp/dz, ∇L or σ'(z); not for d/dz (0 z) + p(1 - p), or one by another name."""
+    match ungrouped(tree):
+        case ["diff" | "nabla", _, *_, variable]:
+            return not by or by in parts(variable)
+        case ["nabla" | "prime", _] | ["call", ["prime", _], *_]:
+            return True
+    return False
 
 
 def _says_something(step: Step, working: Working) -> bool:

@@ -10,8 +10,9 @@ from ..typed.tidying import refuse_if_long
 from ..typed.typesetting import line_tex, tex
 from ..verdict import Unreadable, is_blank, listed
 from .beyond import refuse_limiting_words, refuse_what_is_beyond
+from .clauses import Clause, clauses_of, refuse_limiting_clauses
 from .definitions import bring_in_function, define, is_definition, without_arguments
-from .lines import LineVerdict, Working, clauses_of, split_lines, summary
+from .lines import LineVerdict, Working, split_lines, summary
 from .names import USUAL_INDICES, Names
 from .steps import Step, judge
 from .translation import Translation
@@ -41,6 +42,11 @@ HOW_TO_DESCRIBE = (
 )
 INDEX_OR_INTERVAL = "Write `` t = 1..T `` for whole numbers, or `` 0 <= x <= 1 `` for an interval."
 NOT_EVERY_ENTRY = "Only a whole list can be described. For some entries, write as in `` p_1 > 0 ``."
+NOT_A_NUMBER = (
+    "An entry of a list is a number. For a list of vectors, say `` x is an N by D matrix ``: its "
+    "rows are then `` x_i ``."
+)
+ONLY_AN_INDEX = "An index takes all its values, unless you say `` k is fixed ``. Or give its range."
 NOT_MET = (
     "No numbers were found that meet this together with the lines above. A hypothesis with an "
     "index holds for all its values, unless you say `` k is fixed ``."
@@ -85,9 +91,7 @@ def _take_in(text: str, names: Names) -> LineVerdict:
         refuse_if_long(text)
         words = re.sub("^[Ll]et ", "", " ".join(text.split())).rstrip(". ")
         if found := INDEX_RANGE.fullmatch(words):
-            if found[2] and not set(re.findall(r"\b\w\b", found[1])) <= set(USUAL_INDICES):
-                raise Unreadable(INDEX_OR_INTERVAL)
-            return _index(found[1], found[2] or found[3], found[4], names)
+            return _index(found[1], found[2] or found[3], found[4], bool(found[2]), names)
         if found := DESCRIPTION.fullmatch(words):
             return _describe(found[1], found[2], names)
         return _suppose(text, names)
@@ -95,10 +99,12 @@ def _take_in(text: str, names: Names) -> LineVerdict:
         return LineVerdict("unreadable", "", str(reason))
 
 
-def _index(letters: str, first: str, last: str, names: Names) -> LineVerdict:
+def _index(letters: str, first: str, last: str, in_words: bool, names: Names) -> LineVerdict:
     ends = [_size(first, names), _size(last, names)]
     new = _new_names(letters, names)
-    for letter, _ in new:
+    for letter, indices in new:
+        if indices or not letter.isalpha() or (in_words and letter not in {*USUAL_INDICES}):
+            raise Unreadable(INDEX_OR_INTERVAL)
         names.add_index(letter, (ends[0], ends[1]), is_given=True)
     shown = ", ".join(variable_tex(letter) for letter, _ in new)
     return LineVerdict("given", rf"{shown} = {tex(ends[0])}, \dots, {tex(ends[1])}")
@@ -119,6 +125,10 @@ def _describe(subjects: str, description: str, names: Names) -> LineVerdict:
     for name, indices in new:
         if len(set(indices)) < len(indices) or _is_one_entry(["index", name, *indices], names):
             raise Unreadable(NOT_EVERY_ENTRY)
+        if indices and ending:
+            raise Unreadable(NOT_A_NUMBER)
+        if description.startswith("constant"):
+            names.constants.add(name)
         if indices:
             Translation(names).declare_array(name, indices, kind)
         else:
@@ -161,7 +171,10 @@ def _new_names(text: str, names: Names) -> list[tuple[str, list[str]]]:
     words = re.findall(r"(?:[^,{}]|\{[^{}]*\})+", re.sub(r"\band\b", ",", text))
     for word in filter(str.strip, words):
         known = names.vocabulary() | {text: Word("letter", name) for text, name in SPARE.items()}
-        (_, tree), *more = read_line(word, known).sides or [("", "0")]
+        sides, remark = read_line(word, known)
+        (mark, tree), *more = sides or [("", "0")]
+        if mark or remark or re.search("[:#]", word):
+            raise Unreadable("A description cannot be limited by words. Begin it with the names.")
         pieces = tree[1:] if head_of(tree) == "index" else [tree]
         name, *indices = map(str, pieces)
         if more or not all(isinstance(piece, str) for piece in pieces) or is_numeral(name):
@@ -177,6 +190,14 @@ def _new_names(text: str, names: Names) -> list[tuple[str, list[str]]]:
     return found
 
 
+def _limits_an_index(clause: Clause, names: Names) -> bool:
+    """True for `k <= 3`, which would be supposed of every k and so say that the list is short."""
+    general = names.ranges.keys() - names.setting.get("fixed", [])
+    pieces = clause.parts()
+    is_about_entries = any(head_of(part) in ("index", "range", "except") for part in pieces)
+    return not is_about_entries and any(str(part) in general for part in pieces)
+
+
 def _suppose(text: str, names: Names) -> LineVerdict:
     refuse_what_is_beyond(text, names)
     refuse_limiting_words(text)
@@ -184,9 +205,13 @@ def _suppose(text: str, names: Names) -> LineVerdict:
     sides = read_line(without_arguments(text, names), names.vocabulary()).sides
     if any(mark == "so" for mark, _ in sides[1:]):
         raise Unreadable("A hypothesis cannot be an implication. Give one statement on each line.")
-    for clause in clauses_of(sides) if sides else []:
-        if clause.conditions:
-            raise Unreadable("Give each hypothesis with no `` if `` or `` for ``.")
+    if any(mark == "if" for mark, _ in sides):
+        raise Unreadable("Give each hypothesis with no `` if `` or `` for ``.")
+    clauses = clauses_of(sides) if sides else []
+    for clause in clauses:
+        refuse_limiting_clauses(clause, clauses)
+        if _limits_an_index(clause, names):
+            raise Unreadable(ONLY_AN_INDEX)
         may_define = len(clause.sides) == 2 and not _is_one_entry(clause.sides[0][1], names)
         if may_define and is_definition(clause.sides, names, follows_one=True):
             define(clause.sides[0][1], clause.sides[1][1], names)

@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...symbolic import result
@@ -12,13 +12,13 @@ from ..typed.reading import read_line
 from ..typed.typesetting import line_tex
 from ..verdict import Status, Unreadable, is_blank
 from . import citing
-from .beyond import refuse_limiting_words, refuse_what_is_beyond
+from .beyond import has_a_statement_in_its_remark, refuse_limiting_words, refuse_what_is_beyond
+from .clauses import RELATIONS, Clause, Sides, clauses_of, refuse_limiting_clauses
 from .definitions import bring_in_function, define, is_definition, vocabulary_for, without_arguments
 from .names import Names, scope_of
 from .steps import Finding, Step, agree, judge, typeset
 from .translation import Term, Translation
 
-RELATIONS = ("=", "<", ">", "<=", ">=", "!=")
 # What a line's fault makes of the whole derivation, the gravest first.
 FAULTS: dict[str, tuple[Status, str]] = {
     "unreadable": ("unreadable", "See line {}."),
@@ -28,9 +28,8 @@ FAULTS: dict[str, tuple[Status, str]] = {
 }
 WORST_FIRST = (*FAULTS, "follows")
 ONLY_WORDS = re.compile(r"(?=.*[A-Za-z]{4})\s*[A-Za-z'’-]+(?:[ ,]+[^\W\d][\w'’-]*)+[ .:!]*")
+UNCHECKED_REMARK = "What the remark says is not checked."
 BRACKET_RULE = "A derivative takes only the bracket that follows it."
-
-Sides = list[tuple[str, Tree]]
 
 
 @dataclass(frozen=True)
@@ -49,14 +48,6 @@ UNCHECKED = LineVerdict("undecided", "", "It goes on from a line that could not 
 class Side(NamedTuple):
     tree: Tree
     term: Term
-
-
-@dataclass
-class Clause:
-    """One chain of relations in a line, with the conditions that follow it."""
-
-    sides: Sides
-    conditions: list[Sides] = field(default_factory=list)
 
 
 class Working:
@@ -112,7 +103,8 @@ class Working:
         if not verdicts:
             return LineVerdict("start" if claims else "definition", shown)
         worst = min(verdicts, key=lambda one: (WORST_FIRST.index(one.status), not one.message))
-        return replace(worst, tex=shown)
+        note = UNCHECKED_REMARK if has_a_statement_in_its_remark(text) else ""
+        return replace(worst, tex=shown, message=f"{worst.message} {note}".strip())
 
     def _claims_among(self, clauses: list[Clause], text: str) -> list[Clause]:
         """Take in the definitions first, since "where S = …" comes after its use."""
@@ -124,6 +116,7 @@ class Working:
             if clause.conditions:
                 raise Unreadable("A new name must be defined everywhere, with no `` if ``.")
             refuse_limiting_words(text)
+            refuse_limiting_clauses(clause, clauses)
             define(clause.sides[0][1], clause.sides[1][1], self.names)
             if clause.sides[2:]:
                 claims.append(Clause([("", clause.sides[0][1]), *clause.sides[2:]]))
@@ -222,33 +215,6 @@ class Working:
             raise Unreadable("A condition compares two things, as in `` x > 0 ``.")
         first, *rest = (self.translate(tree).text for _, tree in sides)
         return " ".join([first, *(f"{mark} {text}" for (mark, _), text in zip(sides[1:], rest))])
-
-
-def clauses_of(sides: Sides) -> list[Clause]:
-    """Cut a line at its words: "so", "and", "let", "if"."""
-    clauses: list[Clause] = []
-    chain: Sides = []
-    for mark, tree in sides:
-        if mark in RELATIONS and chain:
-            chain.append((mark, tree))
-            continue
-        is_condition = mark == "if" or (
-            mark == "and" and bool(clauses) and bool(clauses[-1].conditions)
-        )
-        chain = [(mark, tree)]
-        if is_condition and clauses:
-            clauses[-1].conditions.append(chain)
-        elif is_condition:
-            clauses.append(Clause([], [chain]))
-        elif clauses and not clauses[-1].sides:
-            clauses[-1].sides = chain
-        else:
-            clauses.append(Clause(chain))
-    if not clauses[-1].sides and clauses[-1].conditions[1:]:  # for k != l, a = b
-        clauses[-1].sides = clauses[-1].conditions.pop()
-    if not clauses[-1].sides:
-        raise Unreadable("Put a condition on the line that it belongs to: `` … if k = l ``.")
-    return clauses
 
 
 def summary(verdicts: Sequence[LineVerdict]) -> tuple[Status, str] | None:

@@ -50,6 +50,8 @@ class Names:
         self.guessed_ranges: set[str] = set()  # and those that took theirs from their first use
         self.functions: set[str] = set()
         self.of_numbers: set[str] = set()  # the functions that the reader has defined
+        self.constants: set[str] = set()  # the names that the reader has called so
+        self.arguments: dict[str, str] = {}  # the z of p(z), where p is defined from z
         self.definitions: dict[str, str] = {}
         for key in list(self.setting["declare"]):
             self._enter(key)
@@ -123,6 +125,11 @@ class Names:
             waiting += [self.definitions[name] for name in new if name in self.definitions]
             found |= new
         return found
+
+    def numbers_in(self, text: str, axes: int = 0) -> list[str]:
+        """Return the free numbers, or arrays of so many axes, that a text varies with."""
+        free = self.reached_from(text) & set(self.shapes) - {*self.definitions, *self.constants}
+        return sorted(n for n in free if len(self.shapes[n]) == axes and not self.is_size(n))
 
     def arrays_in_words(self) -> str:
         """Say which names are vectors or matrices, if the setting writes any without subscripts."""

@@ -4,6 +4,7 @@ People leave out what the page makes plain: the ends of a sum, whether a product
 of arrays, what a prime differentiates by. The shapes of the names settle these.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from ..typed.notation import (
 from ..typed.reading import read
 from ..typed.typesetting import tex
 from ..verdict import Unreadable, listed
+from .ambiguity import limit_stops_short, looks_like_a_call
 from .names import Names, Range, Shape
 
 CHECKER_FUNCTIONS = "exp log sqrt sin cos tanh max min sigma logit softplus relu".split()  # noqa: SIM905
@@ -59,6 +61,8 @@ class Translation:
                 term = self(inner)
                 return term._replace(text=f"(-{term.text})")
             case ["+" | "-" | "/" as sign, left, right]:
+                if limit_stops_short(left, right, self.names):
+                    raise _unreadable("Put brackets round all that the limit is taken of in", tree)
                 a, b = self(left), self(right)
                 if len(a.shape) == len(b.shape) == 1 and a.is_row != b.is_row:
                     raise _unreadable("A row and a column do not go together in", tree)
@@ -67,23 +71,24 @@ class Translation:
                 return (a if a.shape else b)._replace(text=f"({a.text} {sign} {b.text})")
             case ["@", "f" | "g" as name, ["group", _]] if self._is_undescribed(name):
                 raise Unreadable(f"Say first that `` {name} is a function ``, or what it is.")
-            case ["@", left, right] if _looks_like_a_call(left, right):
+            case ["@", left, right] if looks_like_a_call(left, right, self.names):
                 raise _unreadable(
                     "Put `` * `` in a product, or define a function, as in `` y(x) = x^2 ``:", tree
                 )
             case ["*" | "·" | "@" as sign, left, right]:
-                a, b = self(left), self(right)
-                if b.is_row and (len(a.shape) > 1 or a.is_row and sign != "·"):
-                    raise _unreadable("Only a column can be multiplied by a row, unlike in", tree)
-                return _product(a, b)
+                return self._times(sign, left, right)
+            case ["^", ["diff" | "integral", *_], _]:
+                raise Unreadable(
+                    "Put brackets round what is raised: `` (dy/dx)^2 ``. Or write `` d^2y/dx^2 ``."
+                )
             case ["^", base, exponent]:
                 return self._power(base, exponent)
             case ["prime", inner] if not self._is_undescribed(str(inner)) and self(inner).shape:
-                return self(["transpose", inner])  # as in X'X
+                if self.names.numbers_in(self(inner).text):
+                    raise _unreadable("Write `` ^T `` or `` d/dt `` for the prime in", tree)
+                return self._transpose(inner)  # as in X'X
             case ["transpose", inner]:
-                term = self(inner)
-                is_row = len(term.shape) == 1 and not term.is_row
-                return Term(f"{term.text}.T", term.shape[::-1], is_row) if term.shape else term
+                return self._transpose(inner)
             case ["abs", inner]:
                 term = self(inner[1] if head_of(inner) == "abs" else inner)  # ||v||
                 return Term(f"{'norm' if term.shape else 'abs'}({term.text})")
@@ -118,6 +123,8 @@ class Translation:
         return Term(name, self.names.shapes[name])
 
     def _entry(self, base: Tree, indices: list[Tree]) -> Term:
+        if is_numeral(base):
+            raise _unreadable("A number takes no subscript, unlike in", ["index", base, *indices])
         if isinstance(base, str) and not self.names.shapes.get(base):
             if all(map(is_numeral, indices)):
                 return self._name(f"{base}_{''.join(map(str, indices))}")
@@ -221,7 +228,29 @@ class Translation:
             raise Unreadable("Say which index the sum runs over, as in `` sum_k ``.")
         return letters.pop()
 
-    # Functions and powers
+    # Products, functions and powers
+
+    def _times(self, sign: str, left: Tree, right: Tree) -> Term:
+        a, b, tree = self(left), self(right), [sign, left, right]
+        if b.is_row and (len(a.shape) > 1 or a.is_row and sign != "·"):
+            raise _unreadable("Only a column can be multiplied by a row, unlike in", tree)
+        if sign == "*" and len(a.shape) == len(b.shape) == 1 and not (a.is_row or b.is_row):
+            raise Unreadable("Multiply two vectors as `` u·v `` or `` u^T v ``, or their entries.")
+        if sign == "·" and head_of(left) in ("@", "/") and a.text.lstrip("(").startswith("dot("):
+            raise _unreadable("Put brackets round the two vectors that are multiplied in", tree)
+        return _product(a, b)
+
+    def _transpose(self, inner: Tree) -> Term:
+        term = self(inner)
+        if term.shape:
+            is_row = len(term.shape) == 1 and not term.is_row
+            return Term(f"{term.text}.T", term.shape[::-1], is_row)
+        if "dot(" not in term.text:
+            raise _unreadable(
+                "Only what is known to be a vector or matrix can be transposed, unlike in",
+                ["transpose", inner],
+            )
+        return term
 
     def _power(self, base: Tree, exponent: Tree) -> Term:
         power = self(exponent)
@@ -240,6 +269,8 @@ class Translation:
         if name in CHECKER_FUNCTIONS:
             terms = [self(one) for one in arguments]
             return _entrywise(f"{name}({', '.join(term.text for term in terms)})", terms)
+        if name == "lse":
+            return self._call(name, [self(one) for one in arguments])
         if name == "cases":
             test, then, otherwise = terms = [self(one) for one in arguments]
             return _entrywise(f"({then.text} if {test.text} > 0 else {otherwise.text})", terms)
@@ -302,38 +333,22 @@ class Translation:
 
     def _stands_still(self, body: Tree, wrt: list[Tree]) -> bool:
         """True for the y of dy/dx or y', where nothing says how y depends on anything."""
-        name = ungrouped(body)
-        is_free = (
-            isinstance(name, str) and not is_numeral(name) and name not in self.names.definitions
-        )
-        return self.names.open_ended and is_free and name not in wrt
+        names, is_lone = self.names, head_of(ungrouped(body)) in ("", "index")
+        if not (names.open_ended and (wrt or is_lone)):
+            return False
+        text, *moved = (self(one).text for one in (body, *wrt))
+        varying = {*names.definitions, *(one.partition("[")[0] for one in moved)}
+        is_constant = not any(names.numbers_in(text, axes) for axes in range(3))
+        return not is_constant and varying.isdisjoint(re.findall(r"\w+", text))
 
     def _only_variable(self, body: Tree, axes: int) -> str:
         """Return what a prime or a bare ∇ differentiates by."""
-        names = self.names
-        candidates = [
-            name
-            for name in sorted(names.reached_from(self(body).text) - set(names.definitions))
-            if name in names.shapes and len(names.shapes[name]) == axes and not names.is_size(name)
-        ]
+        candidates = self.names.numbers_in(self(body).text, axes)
         if len(candidates) > 1:
-            candidates = [name for name in candidates if name == names.differentiated_by]
+            candidates = [name for name in candidates if name == self.names.differentiated_by]
         if len(candidates) != 1:
             raise Unreadable("Say what to differentiate by, as in `` dy/dx `` or `` ∇_θ L ``.")
         return candidates[0]
-
-
-def _looks_like_a_call(left: Tree, right: Tree) -> bool:
-    """True for y(0), 1/y'(a) or h(x_1)²: nobody brackets a lone number or letter in a product."""
-    match left, right:
-        case (["*" | "·" | "@" | "/", _, last] | ["neg", last] | ["^", last, _], _):
-            return _looks_like_a_call(last, right)
-        case _, ["^", base, _]:
-            return _looks_like_a_call(left, base)
-        case _, ["group", str() | ["index" | "e" | "pi", *_]]:
-            is_named = head_of(left) in ("", "index", "prime") and not is_numeral(left)
-            return is_named or head_of(ungrouped(left)) == "diff"
-    return False
 
 
 def _entrywise(text: str, arguments: list[Term]) -> Term:

@@ -47,7 +47,9 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
     if any(h is sp.false or h is False for h in hypotheses):
         raise ValueError("a hypothesis is false as it stands; write an equation as Eq(a, b)")
     try:
-        line = f"{write(lhs)} {relation} {write(rhs)}"
+        left, right = write(lhs), write(rhs)
+        if ("[" in left) != ("[" in right) and "(0)" not in (left, right):
+            raise Unreadable("a matrix can be compared only with another matrix, or with 0")
         texts = [
             write(h) for both in hypotheses for h in sp.And.make_args(both) if h is not sp.true
         ]
@@ -55,11 +57,8 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
         return Check("undecided", message=str(reason))
     except RecursionError:
         return Check("undecided", message="it is nested more deeply than Python's limit allows")
-    record = {
-        "scope": {"declare": write.declare},
-        "given": write.given + texts,
-        "lines": [{"text": line}],
-    }
+    lines = [{"text": f"{left} {relation} {right}"}]
+    record = {"scope": {"declare": write.declare}, "given": write.given + texts, "lines": lines}
     originals = {name: thing for thing, name in write.names.items()}
 
     def named(text: str) -> str:

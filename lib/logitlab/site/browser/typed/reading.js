@@ -19,7 +19,7 @@ export function readLine(text, known) {
   refuseIfLong(text);
   text = text.replace(new RegExp(notation.lead_in), "");
   const end = new RegExp(notation.remark).exec(text)?.index ?? text.length;
-  const mathematics = tidy(text.slice(0, end));
+  const mathematics = tidy(text.slice(0, end), known);
   const remark = text.slice(end).replace(/^[ ,#/]+|[ ,#/]+$/g, "");
   return { sides: mathematics.trim() ? sides(mathematics, known) : [], remark };
 }
@@ -30,7 +30,7 @@ export function readLine(text, known) {
  * @param {Vocabulary} known
  */
 export function readAnswer(typed, known) {
-  let text = tidy(typed);
+  let text = tidy(typed, known);
   const [label] = new RegExp(notation.label).exec(text) ?? [];
   if (label && !isAValue(label.slice(0, -1), known)) text = text.slice(label.length);
   if (GROUPED_DIGITS.test(text)) throw new Unreadable("grouped_digits");

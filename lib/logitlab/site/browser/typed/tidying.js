@@ -4,13 +4,19 @@ import { limits, notation, Unreadable } from "./notation.js";
 const COMMAND = /\\([dtc]?frac|sqrt)(?![A-Za-z])/;
 const ROOT = /^\s*\[([^\]]*)\]/;
 const BARE_ARGUMENT = /^\s*(\\[A-Za-z]+|[^\s{}\\])/u;
-const DIFFERENTIAL = /^\s*(\\partial|∂|d(?!elta))/;
+const PARTIAL = /^\s*(\\partial|∂)/;
+const DIFFERENTIAL = /^\s*(\\partial|∂|d(?!elta|et\b|ot\b|iff\b))/;
 
-/** @param {string} text */
-export function tidy(text) {
+/**
+ * Where the known words make d a name, a fraction that begins with it is no derivative.
+ * @param {string} text
+ * @param {import("./notation.js").Vocabulary} known
+ */
+export function tidy(text, known) {
   refuseIfLong(text);
+  const d = (known.get("d")?.[0] ?? "keyword") === "keyword" ? DIFFERENTIAL : PARTIAL;
   const normal = rewritten(text.trim().replace(/\s+/g, " "), "raised_and_lowered").normalize("NFKC");
-  return rewritten(withoutCommands(rewritten(normal, "latex")), "plain");
+  return rewritten(withoutCommands(rewritten(normal, "latex"), d), "plain");
 }
 
 /** @param {string} text */
@@ -29,8 +35,11 @@ function rewritten(text, rules) {
   return text;
 }
 
-/** @param {string} text */
-function withoutCommands(text) {
+/**
+ * @param {string} text
+ * @param {RegExp} differential
+ */
+function withoutCommands(text, differential) {
   for (let command; (command = COMMAND.exec(text)); ) {
     const [written, name] = command;
     const after = text.slice(command.index + written.length);
@@ -41,7 +50,7 @@ function withoutCommands(text) {
       text = before + (root ? `{{${first}}^{1/{${root[1]}}}}` : ` sqrt{${first}}`) + rest;
     } else {
       const [second, end] = argument(rest, name);
-      text = before + fraction(first, second) + end;
+      text = before + fraction(first, second, differential) + end;
     }
   }
   return text;
@@ -50,9 +59,10 @@ function withoutCommands(text) {
 /**
  * @param {string} top
  * @param {string} bottom
+ * @param {RegExp} differential
  */
-function fraction(top, bottom) {
-  const isDerivative = DIFFERENTIAL.test(top) && DIFFERENTIAL.test(bottom) && !bottom.includes("/");
+function fraction(top, bottom, differential) {
+  const isDerivative = differential.test(top) && differential.test(bottom) && !bottom.includes("/");
   return isDerivative ? ` ${top}/{${bottom}} ` : `{{${top}}/{${bottom}}}`;
 }
 
