@@ -21,6 +21,29 @@ NOTEBOOKS = {
         "print(rng.normal())",
     ],
     "a seed": ["import numpy as np\nnp.random.seed(1)", "print(np.random.rand())"],
+    "NumPy's shared generator": [
+        "import numpy as np\nnp.random.seed(1)",
+        "def draw(): return np.random.normal()",
+        "a = np.random.rand(3)\nb = draw()",
+        "print(np.random.rand())",
+    ],
+    "its functions by name": [
+        "from numpy.random import rand, seed",
+        "seed(1)",
+        "a = rand()",
+        "print(rand())",
+    ],
+    "Python's shared generator": [
+        "import random\nrandom.seed(1)",
+        "a = random.random()",
+        "print(random.random())",
+    ],
+    "a rule remembers": [
+        "from logitlab.optimize import Momentum\nrules = [Momentum()]",
+        "step = rules[0](1.0)",
+        "print(rules[0](1.0))",
+    ],
+    "a heap": ["import heapq\nh = [2]", "heapq.heappush(h, 1)", "print(h)"],
     "an item": ["a = [1]", "a[0] = 2", "print(a)"],
     "a method": ["a = []", "for i in range(2): a.append(i)", "b = a.pop()", "print(a)"],
     "another name": ["a = [1]\nb = a", "b.append(2)", "print(a)"],
@@ -76,6 +99,13 @@ def as_the_page_does(sources, edits=None):
 @pytest.mark.parametrize("sources", NOTEBOOKS.values(), ids=NOTEBOOKS)
 def test_a_way_of_depending(sources):
     assert as_the_page_does(sources) == from_the_top(sources)
+
+
+def test_a_slow_draw_is_made_again(monkeypatch):
+    monkeypatch.setattr(running, "SLOW_SECONDS", -1)
+    monkeypatch.setattr(running, "_remembered", {})
+    sources = NOTEBOOKS["NumPy's shared generator"]
+    assert [as_the_page_does(sources) for _ in range(2)] == [from_the_top(sources)] * 2
 
 
 def test_random_notebooks():

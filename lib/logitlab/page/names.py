@@ -7,9 +7,16 @@ from dataclasses import dataclass, field
 # Methods that change their object even where their result is used.
 CHANGES_OBJECT = {"fit", "pop", "popitem", "popleft", "setdefault"}
 # The few functions that change the module that they belong to.
-CHANGES_MODULE = {"seed", "set_printoptions", "seterr"}
+CHANGES_MODULE = {"set_printoptions", "seterr"}
 # Functions of Python and NumPy that change their first argument.
-CHANGES_ARGUMENT = {"at", "copyto", "fill_diagonal", "next", "put", "setattr", "shuffle"}
+CHANGES_ARGUMENT = {
+    *("next", "setattr", "delattr", "heapify", "heappop", "heappush", "insort", "shuffle"),
+    *("at", "copyto", "fill_diagonal", "place", "put", "put_along_axis", "putmask"),
+}
+# These make a generator of one's own. All else in a module `random` draws from a shared one.
+GENERATORS = {"Generator", "Random", "RandomState", "default_rng"}
+# No variable can have this name. It stands for the shared generators, which every draw changes.
+CHANCE = "the state of chance"
 # Functions whose result holds the very objects that they were given.
 PASSES_ON = {"asarray", "enumerate", "reversed", "zip"}
 VIEWS = {"items", "ravel", "reshape", "values", "view"}
@@ -52,6 +59,9 @@ class Names(ast.NodeVisitor):
         self.generic_visit(node)
         if not isinstance(node.ctx, ast.Load):
             self.changes |= owners(node)
+        elif _is_shared_draw(node):
+            self.reads.add(CHANCE)
+            self.changes.add(CHANCE)
 
     visit_Subscript = visit_Attribute
 
@@ -161,6 +171,12 @@ class Names(ast.NodeVisitor):
 def called(call: ast.Call) -> str:
     """The last word of what is called: `normal` in `rng.normal(size=3)`."""
     return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+
+
+def _is_shared_draw(node: ast.Attribute | ast.Subscript) -> bool:
+    """True of `np.random.seed` and `np.random.rand`, and not of `np.random.default_rng`."""
+    is_of_random = getattr(node.value, "attr", "") == "random"
+    return is_of_random and isinstance(node, ast.Attribute) and node.attr not in GENERATORS
 
 
 def owners(node: ast.AST) -> set[str]:

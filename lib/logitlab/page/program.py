@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .names import Names, called, with_sharers
+from .names import CHANCE, GENERATORS, Names, called, with_sharers
 
 IN_THE_PAGE = {"logitlab", "mpmath", "numpy", "sympy", *sys.stdlib_module_names}
 # The parts of our package that need more than the page has, and what each needs.
@@ -22,7 +22,7 @@ NEEDS_MORE = {
 }
 SPELLINGS = {"scipy": "SciPy", "sklearn": "scikit-learn"}
 # What these make is changed by every use of it.
-USED_UP = {"Generator", "Random", "RandomState", "default_rng", "iter"}
+USED_UP = {*GENERATORS, "iter", "map", "filter", "Adam", "Momentum"}
 
 
 @dataclass(eq=False)
@@ -57,6 +57,7 @@ class Program:
         self._last: dict[str, Statement] = {}  # to write each name
         self._imported: set[str] = set()
         self._used_up: set[str] = set()
+        self._drawing: set[str] = set()  # names for a module `random`, or for its functions
         self._shares: list[set[str]] = []
 
     def add(self, cell: int, source: str) -> list[Statement]:
@@ -79,6 +80,8 @@ class Program:
         run = self._bodies_run(names, [] if is_definition else names.bodies)
         reads = names.reads.union(*(body.reads for body in run))
         changes = self._changes(names, run) | (reads & self._used_up)
+        if reads & self._drawing:
+            changes.add(CHANCE)
         # "*" stands for whatever the latest `from ... import *` has brought.
         wanted = sorted(reads | (changes - names.binds) | {"*"})
         needs = [self._last[name] for name in wanted if name in self._last]
@@ -134,16 +137,24 @@ class Program:
         fresh = names.binds - names.changes
         self._imported -= fresh
         self._used_up -= fresh
+        self._drawing -= fresh
         if isinstance(node, ast.Import | ast.ImportFrom):
             self._imported |= fresh
+            if any(map(_is_of_chance, names.imports)):
+                self._drawing |= fresh
         if isinstance(node, ast.Assign) and _is_used_up(node.value):
             self._used_up |= fresh
         groups = [group - fresh for group in self._shares] + names.shares
         self._shares = [group - self._imported for group in groups if len(group) > 1]
 
 
+def _is_of_chance(imported: str) -> bool:
+    parts = imported.split(".")
+    return "random" in parts and parts[-1] not in GENERATORS
+
+
 def _is_used_up(value: ast.expr) -> bool:
-    if isinstance(value, ast.Tuple):
+    if isinstance(value, ast.Tuple | ast.List):
         return any(map(_is_used_up, value.elts))
     if isinstance(value, ast.Call):
         return called(value) in USED_UP

@@ -20,6 +20,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from .names import CHANCE
 from .output import Emit, Output, account
 from .program import Program, Statement, file_name, one_import_each
 
@@ -155,7 +156,8 @@ def _run(statement: Statement, names: dict[str, Any]) -> None:
         exec(compile(ast.Module([statement.node], []), file_name(statement.cell), "exec"), names)
     # An import or a definition may be slow once, but a copy of what it binds would not do.
     computes = any(isinstance(node, ast.Call) for node in ast.walk(statement.node))
-    if computes and time.perf_counter() - start > SLOW_SECONDS:
+    is_slow = time.perf_counter() - start > SLOW_SECONDS
+    if computes and is_slow and CHANCE not in statement.writes:
         _remember(statement, names)
 
 
