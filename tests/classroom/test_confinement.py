@@ -116,6 +116,21 @@ def test_confined_only_honest_work_does(planted, way):
     assert psutil.wait_procs(left, timeout=30)[1] == []
 
 
+@pytest.mark.parametrize("way", [confinement.bubblewrap, confinement.landlock])
+def test_the_keyrings_are_shut(way, tmp_path):
+    from pyseccomp import Arch, resolve_syscall
+
+    keyctl, find, of_this_process = resolve_syscall(Arch.NATIVE, "keyctl"), 0, -2
+    call = f"ctypes.CDLL(None).syscall({keyctl}, {find}, {of_this_process}, 1)"
+    command = [sys.executable, "-c", f"import ctypes; print({call})"]
+    if fault := confinement.fault_of(way()):
+        pytest.skip(f"{way.__name__}: {fault}")
+    if int(subprocess.check_output(command)) < 0:
+        pytest.skip("this machine has no keyrings")
+    confined = [*confinement.in_folder(way(), tmp_path), *command]
+    assert int(subprocess.check_output(confined, cwd=tmp_path)) == -1
+
+
 def test_without_bubblewrap_landlock_is_chosen(monkeypatch):
     if fault := confinement.fault_of(confinement.landlock()):
         pytest.skip(fault)

@@ -47,8 +47,9 @@ def readable() -> list[Path]:
 def bubblewrap() -> Command:
     """Namespaces in which nothing else of this machine exists."""
     shown = [word for path in map(str, readable()) for word in ("--ro-bind", path, path)]
+    launcher = Path(__file__).with_name("bubblewrap_launcher.py")
     return (
-        shutil.which("bwrap") or "bwrap",
+        *(sys.executable, "-P", str(launcher), shutil.which("bwrap") or "bwrap"),
         *("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent"),
         *("--proc", "/proc", "--dev", "/dev", *shown),
         *("--bind", "{folder}", "{folder}", "--remount-ro", "/", "--"),
