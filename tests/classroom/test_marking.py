@@ -202,6 +202,17 @@ class TestWhatChangedSinceTheHandout:
         course.edit_master("Number(needed,", "Number(needed + 1,")
         assert course.mark()["s001"]["q1b"] == "0"
 
+    def test_installing_a_package_runs_the_notebooks_again(self, course, monkeypatch, tmp_path):
+        course.mark()
+        description = tmp_path / "packages/plots-1.dist-info/METADATA"
+        description.parent.mkdir(parents=True)
+        description.write_text("Name: plots\nVersion: 1\n")
+        monkeypatch.syspath_prepend(tmp_path / "packages")
+        runs = []
+        monkeypatch.setattr(Runner, "run", lambda *asked: runs.append(asked) or Answers())
+        course.mark()
+        assert len(runs) == 1
+
     def test_a_handout_of_a_later_format_is_named(self, course):
         text = json.dumps(course.solved("s001").json).replace("[logitlab 1 ", "[logitlab 2 ")
         (course.handed_in / "x.ipynb").write_text(text)

@@ -5,6 +5,8 @@ import re
 import threading
 import time
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -92,11 +94,11 @@ class Runner:
     def run_once(
         self, cells: list[CodeCell], requests: list[Request], folder: Path, again: bool = False
     ) -> Answers:
-        """`run`, unless `folder` holds the result for the same code, inputs and limits.
+        """`run`, unless `folder` holds the result for the same code, inputs, limits and packages.
 
         Only the answers are kept, not their marks, so a mended solution takes effect at once.
         """
-        same = [*map(asdict, cells), *map(asdict, requests), asdict(self.limits)]
+        same = [*map(asdict, cells), *map(asdict, requests), asdict(self.limits), self._packages]
         path = folder / f"{files.digest(same, bool(self.confinement), length=32)}.json"
         if path.exists() and not again:
             kept = json.loads(path.read_text(encoding="utf-8"))
@@ -104,6 +106,11 @@ class Runner:
         answers = self.run(cells, requests)
         files.write(path, json.dumps(asdict(answers)))
         return answers
+
+    @cached_property
+    def _packages(self) -> list[str]:
+        """What students can import. A notebook that failed for want of a package may run now."""
+        return sorted({f"{found.name} {found.version}" for found in metadata.distributions()})
 
 
 def own_cell(name: str, cells: list[CodeCell]) -> CodeCell | None:
