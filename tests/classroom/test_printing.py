@@ -137,6 +137,16 @@ def test_data_pictures_and_names_are_all_on_the_page(course, visit):
     assert page.locator(".page").count() == 2  # one, and its blank back
 
 
+@pytest.mark.parametrize("paragraphs", [38, 75])  # two sides of Letter and one of A4; three and two
+def test_a_question_taller_than_a_page_keeps_the_papers_apart(course, visit, paragraphs):
+    question = "Question('Find it.', Number(1), marks=1, solution='So.')"
+    set_problem(course, f"'A line.\\n\\n' * {paragraphs}, {question}")
+    page = visit(printed(course, "s001").papers)
+    page.wait_for_selector(".page")
+    sides = [len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=s))) for s in ("A4", "Letter")]
+    assert sides[0] == sides[1] and sides[0] % 2 == 0
+
+
 def test_every_paper_of_the_exam_starts_on_a_new_sheet(tmp_path, visit):
     page = visit(printed(Course(tmp_path, like=EXAM), "s001", "s002").papers)
     page.wait_for_selector(".page")

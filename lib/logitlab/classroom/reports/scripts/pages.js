@@ -3,7 +3,8 @@
 
 const PIXELS_A_MM = 96 / 25.4;
 const PAGE_ROOM = 244 * PIXELS_A_MM; // the page in printed.html, less its footer and a little slack
-const PRINTED_HEIGHT = 273 * PIXELS_A_MM; // of A4, inside the margins
+const A4_HEIGHT = 273 * PIXELS_A_MM; // inside the margins; Letter is shorter
+const TALLEST_PICTURE = 90 * PIXELS_A_MM; // as in printed.html
 
 /** @typedef {{ element: Element, height: number }} Block */
 
@@ -27,11 +28,14 @@ function dealPages(blocks) {
   return pages;
 }
 
-/** The sides of paper that a page takes: one, unless it holds a single block that is too tall.
+/** The sides of paper that a page gets: one, unless it holds a single block that is too tall.
+ * Then each side may end early, above a picture that does not fit on it.
  * @param {Block[]} page */
 function sidesOf(page) {
   const height = page.reduce((sum, block) => sum + block.height, 0);
-  return Math.ceil((height + 9 * PIXELS_A_MM) / PRINTED_HEIGHT);
+  if (height <= PAGE_ROOM) return 1;
+  const hasPicture = page[0].element.querySelector("img");
+  return Math.ceil(height / (PAGE_ROOM - (hasPicture ? TALLEST_PICTURE : 0)));
 }
 
 /** @param {string} tag
@@ -55,6 +59,9 @@ function paginate(paper, blocks) {
     const footer = holding("footer", ...marks.map((text) => holding("span", text)));
     const element = holding("div", ...page.map((block) => block.element), footer);
     element.className = "page";
+    // A page that runs on is stretched just into its last side, so A4 and Letter count alike.
+    const further = sidesOf(page) - 1;
+    if (further) element.style.minHeight = `${further * A4_HEIGHT + 20 * PIXELS_A_MM}px`;
     return element;
   });
   paper.replaceChildren(...made);
