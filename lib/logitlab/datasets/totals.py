@@ -11,6 +11,7 @@ MOST_SUSPECTS = 5  # rows tried at the foot, and again in the middle
 FEWEST_TERMS = 3
 ROUNDING = 1e-3  # relative: fractions may have been rounded after they were added up
 COINCIDENCE = 5e-5  # the chance that we accept of taking an example for a summary
+COINCIDENCE_WITHIN = 5e-6  # less in the middle of a file, where any row might match
 COMMON = 0.1  # a match as likely as this is no evidence, in however many columns
 ODD_ROW = 1e-3  # the chance that an example has the one gap, word or long fraction of a column
 
@@ -29,7 +30,7 @@ def refuse_totals(columns: list[Column], last_row: int) -> None:
                     "to leave it out, or skipfooter=0 if it is an example like them."
                 )
     for i in _doubling_rows(columns)[:MOST_SUSPECTS]:
-        if (luck := _luck(columns, i, slice(i))) is not None and luck < COINCIDENCE:
+        if (luck := _luck(columns, i, slice(i))) is not None and luck < COINCIDENCE_WITHIN:
             raise ValueError(
                 f"Row {rows[i]} holds the totals of the rows above it. Delete it and any other "
                 "subtotals from the file. Pass skipfooter=0 if it is an example like the others."
