@@ -21,12 +21,12 @@ def _store(arguments: argparse.Namespace) -> None:
 
 def _every_notebook() -> list[Path]:
     """In the order of the contents, so that a result is stored before it is cited."""
-    from .notebooks.contents import listed_pages
+    from .notebooks.contents import read_contents
 
     paths = {path.stem: path for path in sorted(Path("chapters").glob("*.ipynb"))}
     if not paths:
         raise ValueError("No notebooks in chapters/. Run this at the top of the course's folder.")
-    listed = listed_pages(Path()) if Path("_toc.yml").exists() else []
+    listed = read_contents(Path()).stems if Path("_toc.yml").exists() else []
     return [paths[stem] for stem in dict.fromkeys([*listed, *paths]) if stem in paths]
 
 

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from .._course import PACKAGE
 from ..symbolic import index
-from .contents import listed_pages
+from .contents import read_contents
 from .run import execute
 from .setup_cell import put_setup_cell, repository_of
 
@@ -49,7 +49,7 @@ def _enter_results(path: Path, notebook: NotebookNode) -> bool:
     course = index.course_around(path.resolve().parent)
     if course is None:
         return False
-    listed = listed_pages(course)
+    listed = read_contents(course).stems
     is_checkout = course / "lib" / PACKAGE.name == PACKAGE.resolve()
     if is_checkout and (path.stem in listed or CHAPTER.match(path.stem)):
         index.update(path.stem, notebook)

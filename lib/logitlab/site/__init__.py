@@ -3,7 +3,7 @@
 from sphinx.application import Sphinx
 
 PARTS = (
-    "numbering",
+    "contents",
     "execution",
     "own_course.extension",
     "bundles",

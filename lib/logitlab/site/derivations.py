@@ -18,7 +18,7 @@ from ..symbolic.language.tex import width
 from ..symbolic.records.labels import caveat_of, phrases_of
 from ..symbolic.records.presentation import SHORT, Presentation, Row, in_sentences
 from .boxes import SPACING, box, boxed, fold, maths
-from .numbering import numbered
+from .contents import numbered
 
 logger = logging.getLogger(__name__)
 BESIDE = 40  # letters; in print, a wider formula has its reason underneath
@@ -113,8 +113,8 @@ class DerivationDirective(ResultDirective):
 
     def told(self) -> Told:
         """The state of the `##` section that is being read, which is the page's last so far."""
-        sections = [s for s in self.state.document.findall(nodes.section) if _depth(s) <= 2]
-        return self.env.temp_data.setdefault("told", {}).setdefault(len(sections), Told())
+        section = _last_section(_last_section(self.state.document))
+        return self.env.temp_data.setdefault("told", {}).setdefault(section, Told())
 
     def news(self, sheet: Presentation, display: Record) -> Premises:
         """The premises that the reader has not just been told, which are then counted as told.
@@ -204,8 +204,9 @@ class DerivationDirective(ResultDirective):
         return boxed("derivation-row" + " derivation-opens" * row.opens, *cells)
 
 
-def _depth(section: nodes.Element) -> int:
-    return 1 + _depth(section.parent) if isinstance(section, nodes.section) else 0
+def _last_section(outer: nodes.Element) -> nodes.Element:
+    """The last section directly within it or, if it has none, itself."""
+    return next((n for n in reversed(outer.children) if isinstance(n, nodes.section)), outer)
 
 
 def _resolve(

@@ -14,7 +14,6 @@ from sphinx.util.nodes import clean_astext, make_refnode
 
 from ..exercises.exercise import PREDICT
 from . import contents
-from .numbering import numbered
 from .runnable import code_tools
 from .templating import TEMPLATES
 
@@ -131,7 +130,7 @@ class ExerciseRecord(SphinxDirective):
         count = 1 + sum(
             (e.difficulty == PREDICT) == (record["difficulty"] == PREDICT) for e in page
         )
-        number = numbered(self.env, self.env.docname, count)
+        number = contents.numbered(self.env, self.env.docname, count)
         title = self._inline(record["title"])
         for node in title.findall():
             node.document = None  # or the whole page would be pickled with it

@@ -16,7 +16,7 @@ class Homework(SphinxDirective):
         stored = index.chapters()
         chapters = {
             number: [record for record in records if "lines" in record]
-            for number, page in enumerate(self.config.logitlab_chapters, 1)
+            for number, page in enumerate(self.config.logitlab_contents.chapters, 1)
             if (records := stored.get(Path(page).name))
         }
         html = TEMPLATES.get_template("homework.html").render(chapters=chapters)

@@ -14,7 +14,7 @@ from ..symbolic.records.labels import MEANINGS, meanings_of
 from ..symbolic.records.presentation import Presentation
 from .boxes import box, boxed
 from .derivations import ResultDirective
-from .numbering import numbered
+from .contents import numbered
 from .own_course.edition import Source, edition_of
 
 
@@ -36,7 +36,7 @@ class PageDirective(ResultDirective):
         """The numbered title and the results of each chapter in the contents, by its page."""
         self.env.note_reread()  # the index is not among the page's sources
         stored, found = index.chapters(), {}
-        for number, page in enumerate(self.config.logitlab_chapters, 1):
+        for number, page in enumerate(self.config.logitlab_contents.chapters, 1):
             if records := stored.get(Path(page).name):
                 title = Source(Path(self.env.doc2path(page))).title
                 renumbered = edition_of(self.env).mentions.renumber(json.dumps(records), page)

@@ -10,10 +10,10 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from ..._course import COURSE
+from ...notebooks.contents import SUFFIXES
 from ...symbolic import index
 from .mentions import Mentions, file_number
 
-SUFFIXES = (".ipynb", ".md")
 TARGET = re.compile(r"^\(([\w-]+)\)=$", re.MULTILINE)
 EXPERIMENT = re.compile(r"\{experiment\}.*\n(?::.*\n)*?:name: *([\w-]+)")
 # A call whose first argument is a name. A figure may be made by a function of any name.
@@ -120,6 +120,6 @@ def edition_of(env: BuildEnvironment) -> Edition:
     """One for each build. The environment itself is kept between builds, so it cannot hold it."""
     config = env.config
     if config not in _EDITIONS:
-        pages, chapters = config.logitlab_pages, config.logitlab_chapters
-        _EDITIONS[config] = Edition(Path(env.srcdir), pages, chapters)
+        contents = config.logitlab_contents
+        _EDITIONS[config] = Edition(Path(env.srcdir), contents.pages, contents.chapters)
     return _EDITIONS[config]
