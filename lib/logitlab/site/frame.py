@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from pydata_sphinx_theme.edit_this_page import setup_edit_url
 from sphinx.application import Sphinx
 
 from . import contents
@@ -17,6 +18,14 @@ def add_navigation(
     for before, this, after in zip([None, *order], order, [*order[1:], None], strict=False):
         if this.docname == page:
             context.update(before=before, after=after, is_lesson=contents.is_lesson(app.env, page))
+
+
+def add_repository_links(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    """Jupyter Book makes the buttons that `_config.yml` asks for, and groups two or more."""
+    buttons = [one for item in context["header_buttons"] for one in item.get("buttons", [item])]
+    context["repository_links"] = [b for b in buttons if b.get("label", "").startswith("source-")]
 
 
 def let_tables_scroll(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -41,4 +50,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", drop_indexes)
     app.connect("doctree-resolved", let_tables_scroll)
     app.connect("html-page-context", add_navigation)
+    app.connect("html-page-context", setup_edit_url)  # Jupyter Book's edit button calls on this
+    app.connect("html-page-context", add_repository_links, priority=600)  # after they are made
     return {"parallel_read_safe": True}
