@@ -7,6 +7,7 @@ import pytest
 from book import CHAPTERS, PAGES, ROOT
 
 from logitlab.site.own_course.edition import Edition
+from logitlab.site.own_course.introduction import cut_introduction
 from logitlab.site.own_course.mentions import Mentions
 from logitlab.site.own_course.reference_pages import cut_glossary, cut_notation, terms_in
 
@@ -97,3 +98,16 @@ def test_the_notation_loses_what_only_dropped_chapters_use():
     for gone in ("a Lagrangian", "Kullback", "a tension", "looks back on", "Lagrange multiplier"):
         assert gone not in cut
     assert "{table}" not in cut_notation(notation, edition())
+
+
+def test_the_introduction_promises_only_what_the_course_keeps():
+    text = (ROOT / "chapters/introduction.md").read_text("utf-8")
+    assert cut_introduction(text, edition(*STEMS, "primer")) == text
+    own = "We leave out [networks](07-mlp.ipynb)."
+    cut = cut_introduction(text + own, edition("02-logistic-regression", "04-softmax"))
+    words = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", cut)
+    assert "of the space shuttle and tell three species of penguin apart. You need" in words
+    assert "Read the chapters in order if you can." in words and cut.endswith(own)
+    for gone in ("write backpropagation", "Wonderland", "shortest road", "The primer"):
+        assert gone in re.sub(r"[][]", "", text) and gone not in words
+    assert "On the way" not in cut_introduction(text, edition("01-sigmoid"))

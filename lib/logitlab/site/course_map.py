@@ -15,6 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
+from ..symbolic.records.presentation import listed
 from . import contents
 from .exercises import exercise_names
 from .templating import TEMPLATES
@@ -40,8 +41,7 @@ class Stop:
     @property
     def builds_on(self) -> str:
         names = [need.page.number or f"“{need.page.title}”" for need in self.needs]
-        listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-        return f"Builds on {listed}." if names else ""
+        return f"Builds on {listed(names)}." if names else ""
 
 
 def _stem(page: contents.Page) -> str:
@@ -115,7 +115,7 @@ def _drawn(app: Sphinx, stops: list[Stop], docname: str) -> nodes.Node:
     return nodes.raw("", html, format="html")
 
 
-def _listed(app: Sphinx, stops: list[Stop], docname: str) -> nodes.Node:
+def _printed(app: Sphinx, stops: list[Stop], docname: str) -> nodes.Node:
     """The map on paper."""
     lines = nodes.container()
     for stop in stops:
@@ -139,7 +139,7 @@ def draw_maps(app: Sphinx, doctree: nodes.document, docname: str) -> None:
                 or contents.is_lesson(app.env, page.docname)
             ]
         stops = stops_of(parts, place["chapters"], place["answer"])
-        show = _drawn if app.builder.format == "html" else _listed
+        show = _drawn if app.builder.format == "html" else _printed
         place.replace_self(show(app, stops, docname))
 
 

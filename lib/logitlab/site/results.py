@@ -13,8 +13,8 @@ from ..symbolic.language.chains import Record
 from ..symbolic.records.labels import MEANINGS, meanings_of
 from ..symbolic.records.presentation import Presentation
 from .boxes import box, boxed
-from .derivations import ResultDirective
 from .contents import numbered
+from .derivations import ResultDirective
 from .own_course.edition import Source, edition_of
 
 
@@ -60,7 +60,7 @@ class LabelCounts(PageDirective):
         return self.markdown("result-counts", table)
 
 
-class Contents(PageDirective):
+class ResultContents(PageDirective):
     """The chapters, with how much SymPy has redone in each."""
 
     def run(self) -> list[nodes.Node]:
@@ -116,6 +116,6 @@ class Results(PageDirective):
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_directive("label-counts", LabelCounts)
-    app.add_directive("result-contents", Contents)
+    app.add_directive("result-contents", ResultContents)
     app.add_directive("results", Results)
     return {"parallel_read_safe": True}

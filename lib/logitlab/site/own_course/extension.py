@@ -14,10 +14,15 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ..plain_notebooks import Prose
 from .edition import edition_of
+from .introduction import cut_introduction
 from .mentions import capitalised
 from .reference_pages import cut_glossary, cut_notation, terms_in
 
-CUTS = {"chapters/glossary": cut_glossary, "chapters/notation": cut_notation}
+CUTS = {
+    "chapters/introduction": cut_introduction,
+    "chapters/glossary": cut_glossary,
+    "chapters/notation": cut_notation,
+}
 ELSEWHERE = " (in the full course)"
 
 
