@@ -6,6 +6,7 @@ The package holds the course's results. A copy of the course has its own, which 
 import hashlib
 import json
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ Book = dict[str, list[Record]]  # by the stem of each chapter's file
 
 FOLDER = Path(__file__).parents[1] / "results"
 IN_A_COPY = Path("chapters", "results")
+KEPT_FILES = 128  # more than the package and a copy have together
 session: dict[str, Record] = {}  # what this process has derived, which comes before the index
 course: Path | None = None  # the course being built; otherwise the one around the working folder
 
@@ -34,8 +36,18 @@ def chapters() -> Book:
 
 
 def _read(folder: Path) -> Book:
-    files = sorted(folder.glob("*.json"))
-    return {file.stem: json.loads(file.read_text(encoding="utf-8")) for file in files}
+    return {file.stem: _records(file, _version(file)) for file in sorted(folder.glob("*.json"))}
+
+
+def _version(file: Path) -> tuple[int, int, int]:
+    status = file.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=KEPT_FILES)
+def _records(file: Path, version: object) -> list[Record]:
+    """Read once for each version of the file. Callers share the records, and must not edit them."""
+    return json.loads(file.read_text(encoding="utf-8"))
 
 
 def _with_own(folder: Path) -> Book:
