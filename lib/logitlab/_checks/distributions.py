@@ -13,7 +13,7 @@ def one(values: ArrayLike, name: str) -> Array:
     """Probabilities that sum to 1 along the last axis, to within single precision."""
     p = np.atleast_1d(inputs.numbers(values, name))
     total = p.sum(axis=-1, keepdims=True)
-    if (wrong := abs(total - 1) > 1e-6).any():
+    if (wrong := abs(total - 1) > scores.OFF_ONE).any():
         raise ValueError(f"{name} sums to {total[wrong][0]:.8g}, not 1.")
     return scores.probabilities(p / total, name)
 

@@ -17,6 +17,11 @@ GROWN = 1.1  # a run that ends at this many times its first loss has diverged
 LEAPT = 100  # and so has one that ever passes this many times
 CLIMB = 10  # epochs, each worse than the last
 FLAT = 1e-13  # an eigenvalue of a Hessian, scaled to a unit diagonal, that may be rounding error
+ROUNDING = 1e-15  # a difference that is no more than this share of a number
+NARROW = 1e-4  # a column's spread on which descent stalls, outright or as a share of its size
+HUGE = 1e5  # a column's size on which it stalls, if it is also this many times another's
+LARGE = 30  # a column's size from which scaling is worth advising
+SETTLED = 1e-9  # a last step of Newton's, as a share of the entry that it moves
 
 
 class ConvergenceError(ValueError):
@@ -158,9 +163,9 @@ def refuse_hopeless_scale(X: Array) -> None:
     """Refuse columns on which descent would stall without a sign, whatever the rate."""
     low, high = X.min(axis=0), X.max(axis=0)
     spread, size = high - low, np.maximum(-low, high)
-    varies = spread > 1e-15 * size
-    hopeless = varies & ((spread < 1e-4 * size) | (spread[varies].max(initial=0) < 1e-4))
-    hopeless |= varies & (size > 1e5) & (size > 1e5 * size[size > 0].min(initial=np.inf))
+    varies = spread > ROUNDING * size
+    hopeless = varies & ((spread < NARROW * size) | (spread[varies].max(initial=0) < NARROW))
+    hopeless |= varies & (size > HUGE) & (size > HUGE * size[size > 0].min(initial=np.inf))
     if hopeless.any():
         j = hopeless.argmax()
         raise ValueError(
@@ -182,11 +187,12 @@ def refuse_flat(hessian: Array) -> None:
 def settled(path: list[Array]) -> bool:
     """Whether Newton's last step moved each entry by next to nothing, for that entry's size."""
     size = np.abs(path).max(axis=0)
-    return bool((np.abs(path[-1] - path[-2]) <= 1e-9 * size + 1e-15 * max(1, size.max())).all())
+    allowed = SETTLED * size + ROUNDING * max(1, size.max())
+    return bool((np.abs(path[-1] - path[-2]) <= allowed).all())
 
 
 def _advice_on_scale(X: Array) -> str:
     size = np.abs(X).max(axis=0, initial=0)
-    if size.max(initial=0) < 30:
+    if size.max(initial=0) < LARGE:
         return ""
     return f" Or scale the inputs: column {size.argmax()} reaches {size.max():.3g}."

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from logitlab._checks.inputs import Array, NotFiniteError, floats, matrix, numbers, positive
 
+OFF_ONE = 1e-6  # how far from 1 probabilities may sum: single precision needs this much
+
 
 def logits(values: ArrayLike) -> Array:
     """Logits with the classes along the last axis. −∞ is allowed, but not for every class."""
@@ -55,7 +57,7 @@ def categorical(z: ArrayLike, t: ArrayLike) -> tuple[Array, Array]:
     if t.shape == z.shape:
         sums = np.atleast_1d(probabilities(t, "t") @ np.ones(K))
         row = np.abs(sums - 1).argmax()
-        if abs(sums[row] - 1) > 1e-6:
+        if abs(sums[row] - 1) > OFF_ONE:
             raise ValueError(f"Row {row} of t sums to {sums[row]:g}, not 1.")
         return z, t
     if _without_column(t.shape) != _without_column(z.shape[:-1]):

@@ -11,6 +11,9 @@ from logitlab._solver.algebra import invert_upper, pivots, solve_lower, solve_up
 MARGIN = 4  # what is new in a column must be this many times its rounding error
 FINEST, COARSEST = 1e-13, 1e-3  # limits on that allowance, as a share of the column's length
 THIN = 1e-3  # a column of which no more than this share is new is nearly dependent
+FAINT = 0.1  # a column's part in another, in allowances, that only rounding put there
+INEXACT = 1e-4  # a leftover, in roundings, that an exact combination would not leave
+FEW_DIGITS, FEW_ROUNDINGS = 1e-6, 500  # a doubt above both leaves a column few digits
 
 
 class Dependence(NamedTuple):
@@ -55,7 +58,7 @@ def analyse(standard: Array, offset: Array, precision: Array, cost: Array) -> De
     distinct[kept] = separate * lengths[0] if (new < THIN * lengths[kept]).any() else np.eye(rank)
 
     recipe = solve_upper(R[:rank, :rank], R[:rank, rank:])
-    recipe[np.abs(recipe * R.diagonal()[:rank, None]) < 0.1] = 0  # only rounding put these there
+    recipe[np.abs(recipe * R.diagonal()[:rank, None]) < FAINT] = 0
     recipe *= allowance[dropped] / allowance[kept, None]
     leftover = np.linalg.norm(R[rank:, rank:], axis=0) * (allowance / rounding)[dropped]
     share = rounding / lengths
@@ -90,8 +93,8 @@ def _blurred(leftover: Array, doubt: Array, precision: Array) -> NDArray[np.bool
     that explain the dropped one, at its precision if that is coarser. ``leftover`` is what they
     leave unexplained, in units of its own rounding.
     """
-    inexact, beyond_one_rounding = leftover > 1e-4, leftover > 0.5
-    few_digits = doubt > np.maximum(1e-6, 500 * precision)
+    inexact, beyond_one_rounding = leftover > INEXACT, leftover > 0.5
+    few_digits = doubt > np.maximum(FEW_DIGITS, FEW_ROUNDINGS * precision)
     half_the_digits = doubt > np.sqrt(precision) / MARGIN
     return (inexact & few_digits) | (beyond_one_rounding & half_the_digits)
 

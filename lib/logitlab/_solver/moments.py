@@ -16,6 +16,8 @@ MAX_ENTRIES = 5_000_000
 MAX_CONSTRAINTS = 300
 ROUNDING = 8 * EPSILON
 MET = 1e-8  # how nearly a solution must meet a constraint, as a share of its terms
+UNMOVED = 1e-12  # an entry of a direction that is this share of its largest is rounding error
+LONGEST_STEP = 1e200  # beyond this, the next product would overflow
 # How far the features spread in a direction, in units of their rounding error.
 CLEAR = 100  # enough to tell whether a constraint is met
 FIRM = 1e5  # enough to tell whether a target is on the edge of what is possible
@@ -127,7 +129,7 @@ def solve(G: Array, p: Array, right: Array) -> Array:
     if len(R) < len(right) or not R.diagonal().all():
         raise ConvergenceError(NOT_CONVERGED)
     x = solve_upper(R, solve_lower(R.T, right))
-    if not (abs(x) < 1e200).all():
+    if not (abs(x) < LONGEST_STEP).all():
         raise ConvergenceError(NOT_CONVERGED)
     return x
 
@@ -165,7 +167,7 @@ def _typical(F: Array) -> Array:
 def run_away(finite: Array, direction: Array) -> Array:
     """The ``finite`` multipliers, with ±∞ for those that ``direction`` moves."""
     size = abs(direction).max(initial=0)
-    return np.where(abs(direction) > 1e-12 * size, np.copysign(np.inf, direction), finite)
+    return np.where(abs(direction) > UNMOVED * size, np.copysign(np.inf, direction), finite)
 
 
 def _why_infeasible(F: Array, b: Array) -> str:

@@ -8,15 +8,18 @@ from logitlab._checks import inputs
 from logitlab._checks.inputs import Array, Indices, Names
 from logitlab._checks.runs import Run
 
+MOST_NAMED = 10  # columns in one note
+
 
 def on_dependence(columns: Indices, names: Names) -> tuple[str, ...]:
     """A note, given as a warning too, if there are dependent ``columns``."""
     if not len(columns):
         return ()
-    listed = ", ".join(inputs.column(j, names) for j in columns[:10])
+    listed = ", ".join(inputs.column(j, names) for j in columns[:MOST_NAMED])
+    rest = ", …" if len(columns) > MOST_NAMED else ""
     note = (
         "Dependent columns leave the weights not unique, though the fitted probabilities are. "
-        f"Constant, or a combination of the others: column {listed}{', …' * (len(columns) > 10)}."
+        f"Constant, or a combination of the others: column {listed}{rest}."
     )
     warnings.warn(note, stacklevel=3)
     return (note,)

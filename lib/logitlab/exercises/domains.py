@@ -15,6 +15,9 @@ FAR = ("7.5", "40", "300", "1000")
 NEAR = ("0.001", "1e-20")
 EXACT = Context(prec=60)
 MOST_COMBINATIONS = 256
+FEW_COMBINATIONS = 4  # each of so few is tried with every choice of signs
+ORDINARY_POINTS = 16  # one for each way to pick the signs of four variables
+FEWEST_POINTS = 8
 
 
 def _decimal(number: Any) -> Decimal:
@@ -148,11 +151,12 @@ def sample(domains: Mapping[str, Domain], usable: Callable[[Point], bool]) -> li
         return list(itertools.islice(filter(usable, candidates), 1))
 
     points: list[Point] = []
-    rounds = max(16 // len(choices), 2 ** min(len(ranges), 4) if len(choices) <= 4 else 1)
+    every_sign = min(2 ** len(ranges), ORDINARY_POINTS) if len(choices) <= FEW_COMBINATIONS else 1
+    rounds = max(ORDINARY_POINTS // len(choices), every_sign)
     for round_, choice in itertools.product(range(rounds if ranges else 1), choices):
-        signs = round_ + 16 * rng.getrandbits(len(ranges))
+        signs = round_ + ORDINARY_POINTS * rng.getrandbits(len(ranges))
         points += first(draws(choice, signs, reach=3, tries=30))
-    if len(points) < (8 if ranges else 1):
+    if len(points) < (FEWEST_POINTS if ranges else 1):
         raise ValueError("The answer has no real value on most of its domain. Narrow it with over.")
 
     # One variable goes far out while the others stay small, so that a product stays in reach.

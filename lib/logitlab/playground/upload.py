@@ -37,7 +37,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnFate:
     name: str
     fate: str = ""
 
@@ -46,7 +46,7 @@ class Column:
 class Report:
     """What became of the file. After a refusal it still lists the columns, if they were found."""
 
-    columns: list[Column] = field(default_factory=list)
+    columns: list[ColumnFate] = field(default_factory=list)
     target: str = ""
     notes: list[str] = field(default_factory=list)
     refusal: str = ""
@@ -77,9 +77,11 @@ class File:
         except ValueError as error:
             self.refusal, target = advice.cause(str(error)), target or ""
             cures = advice.cures(str(error), target, chosen)
-            return Report([Column(name) for name in names], target, [], self.refusal, cures)
+            return Report([ColumnFate(name) for name in names], target, [], self.refusal, cures)
         self.data, self.reading = data, Reading(self.name, target, options)
-        columns = [Column(note.name, _fate(note.text, note.missing)) for note in data.column_notes]
+        columns = [
+            ColumnFate(note.name, _fate(note.text, note.missing)) for note in data.column_notes
+        ]
         # What the table of columns says is not said again.
         told = ["Used as numbers", *(note.text for note in data.column_notes)]
         others = [note for note in data.notes if not any(text in note for text in told)]

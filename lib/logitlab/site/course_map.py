@@ -119,8 +119,9 @@ def _printed(app: Sphinx, stops: list[Stop], docname: str) -> nodes.Node:
     """The map on paper."""
     lines = nodes.container()
     for stop in stops:
-        name = nodes.strong("", stop.page.heading + "." * stop.page.title[-1].isalnum())
-        role = "The answer." if stop.is_answer else "On the shortest road." * stop.on_road
+        heading = stop.page.heading
+        name = nodes.strong("", f"{heading}." if heading[-1].isalnum() else heading)
+        role = "The answer." if stop.is_answer else "On the shortest road." if stop.on_road else ""
         words = " ".join(filter(None, ["", stop.asks, stop.builds_on, role]))
         link = make_refnode(app.builder, docname, stop.page.docname, None, name)
         lines += nodes.paragraph("", "", link, nodes.Text(f" {words}"))

@@ -15,7 +15,7 @@ from ..symbolic.records.presentation import Presentation
 from .boxes import box, boxed
 from .contents import numbered
 from .derivations import ResultDirective
-from .own_course.edition import Source, edition_of
+from .own_course.edition import PageFile, edition_of
 
 
 def sympy_counts() -> dict[str, Counter[str]]:
@@ -38,7 +38,7 @@ class PageDirective(ResultDirective):
         stored, found = index.chapters(), {}
         for number, page in enumerate(self.config.logitlab_contents.chapters, 1):
             if records := stored.get(Path(page).name):
-                title = Source(Path(self.env.doc2path(page))).title
+                title = PageFile(Path(self.env.doc2path(page))).title
                 renumbered = edition_of(self.env).mentions.renumber(json.dumps(records), page)
                 found[page] = (f"{number}. {title}", json.loads(renumbered))
         return found

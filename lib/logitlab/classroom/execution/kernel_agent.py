@@ -22,6 +22,7 @@ import numpy as np
 MAX_OUTPUT = 5_000_000  # characters that one cell may print
 MAX_VALUES = 100_000  # numbers in one answer
 MAX_TEXT = 10_000
+MAX_DEPTH = 6  # of lists and dictionaries within one another
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 _failures: list[str] = []  # of the statements of the cell that is running
@@ -104,10 +105,10 @@ def pack(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, str):
         return value[:MAX_TEXT]
-    if isinstance(value, list | tuple) and depth < 6 and len(value) <= MAX_VALUES:
+    if isinstance(value, list | tuple) and depth < MAX_DEPTH and len(value) <= MAX_VALUES:
         kind = "list" if isinstance(value, list) else "tuple"
         return {kind: [pack(item, depth + 1) for item in value]}
-    if isinstance(value, dict) and depth < 6 and all(isinstance(key, str) for key in value):
+    if isinstance(value, dict) and depth < MAX_DEPTH and all(isinstance(key, str) for key in value):
         return {"dict": {key: pack(item, depth + 1) for key, item in value.items()}}
     if hasattr(value, "__array__"):
         with contextlib.suppress(TypeError, ValueError):

@@ -23,7 +23,7 @@ KINDS = {"Exercise": ("exercise", "an exercise"), "derive": ("result", "a result
 NOT_MAKERS = {"use", "result"}
 
 
-class Source:
+class PageFile:
     """A page's file, which is read without being run or parsed as MyST."""
 
     def __init__(self, file: Path) -> None:
@@ -60,9 +60,9 @@ class Source:
         return heading[1] if heading else self.file.stem
 
 
-def _pages_in(course: Path) -> dict[str, Source]:
+def _pages_in(course: Path) -> dict[str, PageFile]:
     files = sorted(course.glob("chapters/*"))
-    return {file.stem: Source(file) for file in files if file.suffix in SUFFIXES}
+    return {file.stem: PageFile(file) for file in files if file.suffix in SUFFIXES}
 
 
 class Edition:
@@ -70,7 +70,7 @@ class Edition:
 
     def __init__(self, folder: Path, pages: list[str], chapters: list[str]) -> None:
         files = (Path(folder, page + suffix) for page in pages for suffix in SUFFIXES)
-        self.present = {file.stem: Source(file) for file in files if file.is_file()}
+        self.present = {file.stem: PageFile(file) for file in files if file.is_file()}
         self.shipped = _pages_in(COURSE)
         listed = {Path(page).name for page in pages}
         every = self.shipped | _pages_in(folder)

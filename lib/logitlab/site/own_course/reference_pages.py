@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from .edition import Edition, Source
+from .edition import Edition, PageFile
 from .mentions import capitalised, file_number
 
 ENTRY = re.compile(r"^((?:[^\s:`#].*\n)+) +\S.*\n(?: +.*\n|\n)*", re.MULTILINE)
@@ -17,7 +17,7 @@ FORMULA = re.compile(r"\$([^$]+)\$")
 SIGN = re.compile(r"\\(?:operatorname|mathrm|mathbb)\{\w+\}|\\[A-Za-z]+|[A-Za-z]")
 
 
-def _lessons(pages: dict[str, Source]) -> list[Source]:
+def _lessons(pages: dict[str, PageFile]) -> list[PageFile]:
     return [page for page in pages.values() if page.file.suffix == ".ipynb"]
 
 
@@ -52,7 +52,7 @@ def cut_glossary(text: str, edition: Edition) -> str:
     return GLOSSARY.sub(lambda block: ENTRY.sub(cut, block[0]), text)
 
 
-def _signs(pages: Iterable[Source]) -> set[str]:
+def _signs(pages: Iterable[PageFile]) -> set[str]:
     formulas = (one for page in pages for one in FORMULA.findall(page.shown.replace("$$", "$")))
     return {sign for formula in formulas for sign in SIGN.findall(formula)}
 
