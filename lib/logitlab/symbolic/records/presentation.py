@@ -155,7 +155,7 @@ class Presentation:
             if chain.when and rest:
                 first, *rest = Row(rf"\text{{When }} {self._when(chain)}\text{{:}}"), first, *rest
             elif chain.when:
-                beside = rf"\quad\allowbreak {{\text{{when }} {self._when(chain)}}}"
+                beside = r"\quad\allowbreak " + _unbroken(rf"\text{{when }} {self._when(chain)}")
                 if first.right:
                     first = replace(first, right=first.right + beside)
                 else:
@@ -231,9 +231,13 @@ def checked_display(display: Record, record: Record) -> Record:
     return display
 
 
+def _unbroken(tex: str) -> str:
+    """Braces keep a short formula from breaking across lines. A long one has to break."""
+    return f"{{{tex}}}" if width(tex) < LONG else tex
+
+
 def _inline(tex: str) -> str:
-    """A formula in a sentence. Braces keep a short one from breaking across lines."""
-    return rf"$\displaystyle {{{tex}}}$" if width(tex) < LONG else rf"$\displaystyle {tex}$"
+    return rf"$\displaystyle {_unbroken(tex)}$"
 
 
 def in_sentences(premises: dict[str, list[str]]) -> list[str]:
