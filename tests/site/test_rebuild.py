@@ -74,8 +74,9 @@ def test_what_is_rerun_follows_what_was_edited(tmp_path, build_book, monkeypatch
 
 def test_a_notebook_depends_on_the_results_that_it_cites_and_on_no_others(tmp_path, monkeypatch):
     stored = {"a-slope": {"cites": {"a-rule": {}}}, "a-rule": {}, "another": {}}
-    monkeypatch.setattr(execution.index, "stored", lambda: stored)
-    app = SimpleNamespace(config=SimpleNamespace(logitlab_library=""), doctreedir=tmp_path)
+    monkeypatch.setattr(execution.index, "stored", lambda course: stored)
+    config = SimpleNamespace(logitlab_library="")
+    app = SimpleNamespace(config=config, srcdir=tmp_path, doctreedir=tmp_path)
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell('result("a-slope")')])
 
     def reruns_after_rewording(name):

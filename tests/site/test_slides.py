@@ -176,4 +176,4 @@ def test_the_handout_has_every_slide_line_and_reason_and_no_answer(site, visit):
 )
 def test_a_fault_in_an_outline_is_named(outline, cause):
     with pytest.raises(ValueError, match=cause):
-        list(slides_of(outline, Pieces("")))
+        list(slides_of(outline, Pieces("", ROOT)))

@@ -21,9 +21,9 @@ and https://docs.python.org/3/license.html
 """
 
 
-def _with_own_results(package: bytes) -> bytes:
+def _with_own_results(package: bytes, course: Path) -> bytes:
     """Our package's part, with a copy's results in its index. No module is compiled again."""
-    if not (own := own_results()):
+    if not (own := own_results(course)):
         return package
     with ZipFile(BytesIO(gzip.decompress(package))) as old:
         files = {name: old.read(name) for name in old.namelist()} | own
@@ -34,13 +34,15 @@ def _with_own_results(package: bytes) -> bytes:
     return gzip.compress(archive.getvalue(), mtime=0)
 
 
-def _publish_python(folder: Path) -> dict[str, dict]:
+def _publish_python(folder: Path, course: Path) -> dict[str, dict]:
     """Copy the parts under names that change with their content, so that browsers may keep them."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     parts = {}
     for name, file in sorted(python.python_parts().items()):
-        content = _with_own_results(file.read_bytes()) if name == "logitlab" else file.read_bytes()
+        content = file.read_bytes()
+        if name == "logitlab":
+            content = _with_own_results(content, course)
         # Not .gz, which some hosts would have the browser unpack on the way.
         parts[name] = {"file": f"{name}-{digest([content])}.bin", "bytes": len(content)}
         (folder / str(parts[name]["file"])).write_bytes(content)
@@ -70,7 +72,7 @@ def publish(app: Sphinx) -> None:
     static = Path(app.outdir, "_static")
     try:
         shutil.copytree(npm.static(), static / "vendor", dirs_exist_ok=True)
-        parts = json.dumps(_publish_python(static / "python"))
+        parts = json.dumps(_publish_python(static / "python", app.srcdir))
         inputs = npm.run_script(HERE / "bundle.cjs", HERE / "browser", static / "bundles", parts)
     except (OSError, ValueError) as error:
         # Jupyter Book would bury any other exception under two tracebacks of its own.

@@ -65,7 +65,7 @@ def publish(app: Sphinx, error: Exception | None) -> None:
         if file.stem not in names:  # of an earlier release, or of a page that has left the book
             file.unlink()
     with zipfile.ZipFile(folder / f"{ARCHIVE}.zip", "w") as archive:
-        for file in [write_wheel(folder), *notebooks]:
+        for file in [write_wheel(folder, app.srcdir), *notebooks]:
             archive.writestr(entry(f"{ARCHIVE}/{file.name}"), file.read_bytes())
 
 

@@ -42,11 +42,10 @@ def _digest(files: Iterable[Path]) -> str:
 
 def note_library(app: Sphinx, config: Config) -> None:
     """Sphinx reads every page again when either of these two values changes."""
-    index.course = Path(app.srcdir)
     files = {p for p in PACKAGE.rglob("*") if p.is_file() and "__pycache__" not in p.parts}
     site = {p for p in files if any(map(p.is_relative_to, FOR_PAGES))}
     unused = {p for p in files if any(map(p.is_relative_to, UNUSED_BY_THE_BOOK))}
-    own_results = hashlib.sha256(b"".join(index.changed_files().values())).hexdigest()
+    own_results = hashlib.sha256(b"".join(index.changed_files(app.srcdir).values())).hexdigest()
     config.logitlab_library = _digest(files - site - unused)
     config.logitlab_site = _digest(site) + own_results
 
@@ -55,9 +54,9 @@ def _code(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def _cited(code: str) -> list[object]:
+def _cited(code: str, course: Path) -> list[object]:
     """The stored results that the code names, and those that they cite in turn."""
-    stored = index.stored()
+    stored = index.stored(course)
     names = [name for name in stored if name in code]
     for name in names:  # the list grows as it is read
         cites = stored[name].get("cites", {})
@@ -77,7 +76,9 @@ def _drawn(code: str) -> list[Path]:
 def _kept(app: Sphinx, docname: str, notebook: NotebookNode) -> Path:
     sources = [cell.source for cell in _code(notebook)]
     code = "\n".join(sources)
-    key = json.dumps([app.config.logitlab_library, sources, _cited(code), _digest(_drawn(code))])
+    key = json.dumps(
+        [app.config.logitlab_library, sources, _cited(code, app.srcdir), _digest(_drawn(code))]
+    )
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
     return Path(app.doctreedir).parent / ".outputs" / docname / f"{name}.json"
 

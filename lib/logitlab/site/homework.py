@@ -13,7 +13,7 @@ from .templating import TEMPLATES
 class Homework(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()  # it lists the results of other pages
-        stored = index.chapters()
+        stored = index.chapters(self.env.srcdir)
         chapters = {
             number: [record for record in records if "lines" in record]
             for number, page in enumerate(self.config.logitlab_contents.chapters, 1)

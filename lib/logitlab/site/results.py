@@ -35,7 +35,7 @@ class PageDirective(ResultDirective):
     def chapters(self) -> dict[str, tuple[str, list[Record]]]:
         """The numbered title and the results of each chapter in the contents, by its page."""
         self.env.note_reread()  # the index is not among the page's sources
-        stored, found = index.chapters(), {}
+        stored, found = index.chapters(self.env.srcdir), {}
         for number, page in enumerate(self.config.logitlab_contents.chapters, 1):
             if records := stored.get(Path(page).name):
                 title = PageFile(Path(self.env.doc2path(page))).title

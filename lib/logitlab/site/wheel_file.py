@@ -23,10 +23,10 @@ def entry(name: str) -> ZipInfo:
     return info
 
 
-def own_results() -> dict[str, bytes]:
+def own_results(course: Path) -> dict[str, bytes]:
     """What a copy of the course adds to the package that it hands to its readers, by path."""
     folder = index.FOLDER.relative_to(PACKAGE.parent).as_posix()
-    return {f"{folder}/{name}": content for name, content in index.changed_files().items()}
+    return {f"{folder}/{name}": content for name, content in index.changed_files(course).items()}
 
 
 def _contents() -> Iterator[tuple[str, bytes]]:
@@ -43,8 +43,8 @@ def _contents() -> Iterator[tuple[str, bytes]]:
         yield f"{RELEASE}.dist-info/{name}", text.encode()
 
 
-def write_wheel(folder: Path) -> Path:
+def write_wheel(folder: Path, course: Path) -> Path:
     with WheelFile(folder / WHEEL, "w") as wheel:
-        for name, content in (dict(_contents()) | own_results()).items():
+        for name, content in (dict(_contents()) | own_results(course)).items():
             wheel.writestr(entry(name), content)
     return folder / WHEEL

@@ -69,6 +69,7 @@ class Edition:
     """Pages go by their stems. One is dropped if the package or the folder has it, unlisted."""
 
     def __init__(self, folder: Path, pages: list[str], chapters: list[str]) -> None:
+        self.folder = folder
         files = (Path(folder, page + suffix) for page in pages for suffix in SUFFIXES)
         self.present = {file.stem: PageFile(file) for file in files if file.is_file()}
         self.shipped = _pages_in(COURSE)
@@ -93,7 +94,7 @@ class Edition:
     def lost_labels(self) -> dict[str, str]:
         """The labels on dropped pages, each with words that can stand for a link to it."""
         found: dict[str, str] = {}
-        stored = index.chapters() if self.dropped else {}
+        stored = index.chapters(self.folder) if self.dropped else {}
         for stem, own in self.dropped.items():
             place = self.place(stem)
             # The library names a few figures, which are known only by their page's links to them.

@@ -22,7 +22,7 @@ def deck(
     lecture: Path, page: Path, book: str, title: str, renumber: Callable[[str], str] = str
 ) -> str:
     """The lecture as HTML, with what it names taken from the chapter's built page."""
-    pieces = Pieces(page.read_text(encoding="utf-8"), renumber)
+    pieces = Pieces(page.read_text(encoding="utf-8"), lecture.parents[1], renumber)
     slides = list(slides_of(renumber(lecture.read_text(encoding="utf-8-sig")), pieces))
     template = TEMPLATES.get_template("slides.html")
     return template.render(book=book, title=title, chapter=page.name, slides=slides)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
@@ -20,7 +21,8 @@ CODE = re.compile(r"(code|output): *(.+)")
 class Pieces:
     """Those of one chapter's page, and the results of the whole book."""
 
-    def __init__(self, page: str, renumber: Callable[[str], str] = str) -> None:
+    def __init__(self, page: str, course: Path, renumber: Callable[[str], str] = str) -> None:
+        self.course = course
         self.renumber = renumber  # for results, which come from the index and not from the page
         self.page = BeautifulSoup(page, "html.parser")
 
@@ -30,7 +32,7 @@ class Pieces:
         if name.startswith("exercise-"):
             return self._exercise(name)
         if match := RESULT.fullmatch(name):
-            return self.renumber(_result(*match.groups()))
+            return self.renumber(_result(self.course, *match.groups()))
         if match := CODE.fullmatch(name):
             return self._cell(match[2], with_code=match[1] == "code")
         raise ValueError(f"{name!r} is no figure, exercise, result, code or output.")
@@ -70,10 +72,10 @@ class Pieces:
         return "".join(f'<div class="listing">{part}</div>' for part in [*code, *outputs])
 
 
-def _result(name: str, form: str, first: str, last: str, bare: str) -> str:
+def _result(course: Path, name: str, form: str, first: str, last: str, bare: str) -> str:
     """A derivation's lines, to be shown one by one, or its statement. Both count from 1."""
     try:
-        shown = Presentation(index.find(name))
+        shown = Presentation(index.find(name, course))
     except DerivationError:
         raise ValueError(f"the book has no result-{name}.") from None
     is_statement = form == "statement"

@@ -23,14 +23,14 @@ FOLDER = Path(__file__).parents[1] / "results"
 IN_A_COPY = Path("chapters", "results")
 KEPT_FILES = 128  # more than the package and a copy have together
 session: dict[str, Record] = {}  # what this process has derived, which comes before the index
-course: Path | None = None  # the course being built; otherwise the one around the working folder
 
 
 def course_around(folder: Path) -> Path | None:
     return next((one for one in (folder, *folder.parents) if (one / "_toc.yml").is_file()), None)
 
 
-def chapters() -> Book:
+def chapters(course: Path | None = None) -> Book:
+    """The results of that course or, if none is given, of the one around the working folder."""
     here = course or course_around(Path.cwd())
     return _with_own(here / IN_A_COPY) if here else _read(FOLDER)
 
@@ -61,19 +61,19 @@ def _without(names: set[str], records: list[Record]) -> list[Record]:
     return [record for record in records if record["name"] not in names]
 
 
-def changed_files() -> dict[str, bytes]:
+def changed_files(course: Path) -> dict[str, bytes]:
     """The files that would make the package's index the same as this course's, by name."""
     shipped = _read(FOLDER)
-    changed = {stem: one for stem, one in chapters().items() if one != shipped.get(stem)}
+    changed = {stem: one for stem, one in chapters(course).items() if one != shipped.get(stem)}
     return {f"{stem}.json": _encoded(records) for stem, records in changed.items()}
 
 
-def stored() -> dict[str, Record]:
-    return {record["name"]: record for records in chapters().values() for record in records}
+def stored(course: Path | None = None) -> dict[str, Record]:
+    return {record["name"]: record for records in chapters(course).values() for record in records}
 
 
-def find(name: str) -> Record:
-    if found := session.get(name) or stored().get(name):
+def find(name: str, course: Path | None = None) -> Record:
+    if found := session.get(name) or stored(course).get(name):
         return found
     raise DerivationError(
         f'there is no result "{name}", earlier in this notebook or in the index. If it belongs to '
