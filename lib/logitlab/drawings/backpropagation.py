@@ -96,11 +96,12 @@ def backprop_by_hand() -> Parts:
         "Each first-layer weight's derivative is its input x times d. That is all six.",
     ]
     columns = at_x, at_a, at_h, at_z = 0, 2, 3.2, 5
+    slopes_by = [rf"$\partial\ell/\partial {letter}$" for letter in "ahz"]
 
     def still(ahead: Axes, back: Axes) -> None:
         for ax, colour, title, heads in [
             (ahead, BLUE, "forwards: values →", ["$x$", "$a$", "$h$", "$z$"]),
-            (back, ORANGE, "← backwards: derivatives of the loss", ["", "$d$", "$Ve$", "$e$"]),
+            (back, ORANGE, "← backwards: derivatives of the loss", ["", *slopes_by]),
         ]:
             ax.set(xlim=(-0.5, 5.5), ylim=(-1.5, 1.9), title=title)
             ax.axis("off")
