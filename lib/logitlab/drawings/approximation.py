@@ -14,7 +14,8 @@ from scipy.special import dawsn
 from logitlab import mlp
 from logitlab.activations import relu, sigmoid
 from logitlab.approximation import broken_line, relu_network, staircase
-from logitlab.figures import BLUE, GREY, INK, ORANGE, SIGNED
+from logitlab.drawings.strokes import parted
+from logitlab.figures import BLUE, GREY, INK, ORANGE
 from logitlab.symbolic import curvature_bound
 
 Array = NDArray[np.float64]
@@ -389,27 +390,64 @@ def six_relus() -> Parts:
     return still, moving
 
 
+Landscape = Callable[[Array, Array], Array]
+
+REACH = 3  # half the side of the square of inputs under a landscape
+#: The way across the ground towards the viewer, and how far the line of sight climbs in one step.
+TO_THE_EYE, CLIMB = np.array([0.5, -(3**0.5) / 2]), 0.22
+
+
+def _on_the_page(x1: Array, x2: Array, height: Array) -> tuple[Array, Array]:
+    nearness = TO_THE_EYE[0] * x1 + TO_THE_EYE[1] * x2
+    return TO_THE_EYE[0] * x2 - TO_THE_EYE[1] * x1, height - CLIMB * nearness
+
+
+def _in_view(landscape: Landscape, x1: Array, x2: Array) -> NDArray[np.bool_]:
+    """Whether the line of sight from each point of the landscape clears the rest of it."""
+    distance = np.linspace(0.1, 6, 60)[:, None]
+    u, v = x1 + TO_THE_EYE[0] * distance, x2 + TO_THE_EYE[1] * distance
+    over_the_square = np.maximum(abs(u), abs(v)) <= REACH
+    blocked = over_the_square & (landscape(u, v) > landscape(x1, x2) + CLIMB * distance)
+    return np.asarray(~blocked.any(axis=0))
+
+
+def _draw_landscape(ax: Axes, landscape: Landscape) -> None:
+    """A net laid over the landscape: orange where it is above the ground, and blue below."""
+    level = 0.06  # heights within this of zero count as the ground
+    lines, along = np.meshgrid(*(np.linspace(-REACH, REACH, n) for n in (25, 73)), indexing="ij")
+    x1, x2 = parted(np.vstack([lines, along])), parted(np.vstack([along, lines]))
+    height, seen = landscape(x1, x2), _in_view(landscape, x1, x2)
+    across, up = _on_the_page(x1, x2, height)
+    bands = [(abs(height) <= level, GREY), (height < -level, BLUE), (height > level, ORANGE)]
+    for band, colour in bands:
+        joined = seen & (band | np.roll(band, 1))  # one point more, to meet the next colour
+        ax.plot(across, np.where(joined, up, np.nan), color=colour, linewidth=0.6)
+
+
 def bump_from_ridges() -> Parts:
     """The mean of some copies of one ridge, turned to evenly spaced directions."""
     # Averaged over all directions, this profile gives exactly exp(−r²).
     ridge = broken_line(lambda s: 1 - 2 * s * dawsn(s), -4.5, 4.5, 60)
-    profile, side = ridge(ridge.knots), np.linspace(-3, 3, 61)
-    x1, x2 = np.meshgrid(side, side)
-    levels = [-0.45, -0.15, -0.05, 0.05, 0.15, 0.3, 0.5, 0.7, 0.9, 1.1]
+    side = np.linspace(-REACH, REACH, 61)
 
-    def still(above: Axes, cut: Axes) -> None:
-        above.set(xlim=(-3, 3), ylim=(-3, 3), aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
+    def still(view: Axes, cut: Axes) -> None:
+        view.set(xlim=(-4.2, 4.2), ylim=(-1.1, 1.75))
+        view.axis("off")
+        cut.axhline(0, color=GREY, linewidth=0.8)
         cut.plot(side, np.exp(-(side**2)), **TARGET)
         cut.set(xlim=(-3, 3), ylim=(-0.4, 1.1), xlabel="$x_1$", ylabel="height along $x_2 = 0$")
 
-    def moving(above: Axes, cut: Axes, count: int) -> str:
-        along = [x1 * np.cos(a) + x2 * np.sin(a) for a in np.pi * np.arange(count) / count]
-        z = np.interp(along, ridge.knots, profile).mean(axis=0)
-        above.contourf(x1, x2, z, levels, cmap=SIGNED, vmin=-0.8, vmax=0.8)
-        if z.min() < -0.05:
-            above.contour(x1, x2, z, [-0.05], colors=[BLUE], linestyles="--", linewidths=0.7)
-        cut.plot(side, z[len(side) // 2], color=BLUE, linewidth=1.4)
-        worst = np.abs(z - np.exp(-(x1**2) - x2**2)).max()
-        return f"{count * ridge.units} units. Worst error on the grid: {worst:.2f}."
+    def moving(view: Axes, cut: Axes, count: int, ditches: bool) -> str:
+        profile = ridge(ridge.knots) if ditches else relu(ridge(ridge.knots))
+
+        def landscape(x1: Array, x2: Array) -> Array:
+            along = [x1 * np.cos(a) + x2 * np.sin(a) for a in np.pi * np.arange(count) / count]
+            return np.asarray(np.interp(along, ridge.knots, profile).mean(axis=0))
+
+        _draw_landscape(view, landscape)
+        cut.plot(side, landscape(side, 0 * side), color=INK, linewidth=1.4)
+        x1, x2 = np.meshgrid(side, side)
+        worst = np.abs(landscape(x1, x2) - np.exp(-(x1**2) - x2**2)).max()
+        return f"Widest gap between this landscape and the bell: {worst:.2f}."
 
     return still, moving
