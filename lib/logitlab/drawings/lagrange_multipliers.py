@@ -42,8 +42,8 @@ def _hillside(ax: Axes, reach: float) -> None:
     """The contours of x + y."""
     for level in np.arange(-4, 4.5, 0.5):
         ax.plot([-reach, reach], [level + reach, level - reach], color=GREY, lw=0.5, alpha=0.6)
-    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="$x$", ylabel="$y$")
     ax.set(xticks=range(-2, 3), yticks=range(-2, 3))
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="$x$", ylabel="$y$")
 
 
 def _contour_through(ax: Axes, point: Array) -> None:
@@ -106,10 +106,9 @@ def footpath() -> Drawing:
         return _seen_from_the_side(points[0], points[1], points.sum(axis=0))
 
     def still(above: Axes, side: Axes) -> None:
-        _hillside(above, 2)
+        _hillside(above, 1.75)
         above.plot(*RING, color=INK, linewidth=THIN)
         _name_gradients(above)
-        above.plot([], [], ":", color=GREEN, linewidth=2.4, label="$v$")
         _legend_above(above)
         corners = 2 * np.array([[1.0, 0, -1, 0], [0, 1, 0, -1]])
         side.fill(*on_the_hill(corners), facecolor=(GREEN, 0.12), edgecolor=GREY, linewidth=0.8)
@@ -122,13 +121,11 @@ def footpath() -> Drawing:
         side.set_axis_off()
 
     def moving(above: Axes, side: Axes, angle: float) -> str:
-        scale, point = 0.45, on_the_circle(angle)
+        scale, point = 0.35, on_the_circle(angle)
         along = np.array([-point[1], point[0]])
         slope = round(along.sum(), 9)
         _contour_through(above, point)
         _gradients(above, point, [scale, scale], 2 * scale * point)
-        v = np.column_stack([point, point + scale * slope * along])
-        above.plot(*v, ":", color=GREEN, linewidth=2.4, zorder=4)
         walker, below = on_the_hill(point), _seen_from_the_side(point[0], point[1], ground)
         contour = point.sum() / 2 + np.array([[1, -1], [-1, 1]])
         side.plot(*on_the_hill(contour), "--", color=ORANGE, linewidth=1.1)
@@ -136,6 +133,43 @@ def footpath() -> Drawing:
         side.plot(*walker, "o", color=INK)
         verdict = " The gradients are in line." if slope == 0 else ""
         return f"f = {_signed(point.sum())}, slope along the path = {_signed(slope)}.{verdict}"
+
+    return still, moving
+
+
+def split_gradient() -> Drawing:
+    """The gradient of x + y at a point of the circle, as the long side of a right triangle."""
+    of_f, clear = np.ones(2), 0.17  # how far a label stands from its arrow
+
+    def still(ax: Axes) -> None:
+        ax.plot(*RING, color=INK, linewidth=THIN)
+        ax.text(-0.55, 0.55, "the path", ha="left", va="top")
+        ax.set(xlim=(-0.85, 2.2), ylim=(-0.2, 2.25), aspect="equal")
+        ax.set_axis_off()
+
+    def moving(ax: Axes, angle: float) -> str:
+        point = on_the_circle(angle)
+        lam = -point.sum() / 2
+        across = 2 * lam * point
+        v = of_f + across
+        speed = round(float(np.linalg.norm(v)), 9)
+        ahead = v / speed if speed else np.array([-point[1], point[0]])
+        beside_f = np.sign(ahead[1] - ahead[0]) * np.array([1, -1]) / np.sqrt(2)
+        sides = [
+            (point, of_f, beside_f, r"$\nabla f$", ORANGE),
+            (point + of_f, across, 1.3 * ahead, r"$\lambda\nabla g$", PURPLE),
+        ]
+        if speed:
+            sides.append((point, v, 1.5 * v - 0.8 * point, "$v$", GREEN))
+            corner = point + v + 0.1 * np.array([point, point - ahead, -ahead])
+            ax.plot(*corner.T, color=INK, linewidth=0.8)
+        for tail, vector, outwards, name, colour in sides:
+            arrow(ax, tail, vector, colour, linewidth=2.4, mutation_scale=16)
+            x, y = tail + vector / 2 + clear * outwards
+            ax.text(x, y, name, color=colour, ha="center", va="center")
+        ax.plot(*point, "o", color=INK, zorder=5)
+        left = f"v = ({_signed(v[0])}, {_signed(v[1])})" if speed else "nothing: v = 0"
+        return f"λ = {_signed(lam)} cancels the part across the path, and leaves {left}."
 
     return still, moving
 
