@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from logitlab import datasets, logistic, mlp
 from logitlab.activations import ACTIVATIONS, sigmoid
+from logitlab.drawings.strokes import parted
 from logitlab.figures import (
     BLUE,
     GREEN,
@@ -17,6 +18,7 @@ from logitlab.figures import (
     INK,
     ORANGE,
     PAPER,
+    PURPLE,
     SIGNED,
     plane,
     scatter_classes,
@@ -199,26 +201,37 @@ def _name_the_planes(inputs: Axes, hidden: Axes) -> None:
 
 
 def bending_the_plane(start: mlp.Network, thetas: Array, X: Array, t: Array) -> Parts:
-    """Points and a square mesh, carried through two tanh units at each step of training."""
-    ticks = np.linspace(-1.2, 1.2, 9)
-    along = np.append(np.linspace(-1.2, 1.2, 33), np.nan)  # the gap parts the mesh's lines
-    upright = np.array(list(product(ticks, along)))
-    mesh = np.vstack([upright, upright[:, ::-1]])
+    """Two arcs and a square mesh, carried through two tanh units at each step of training."""
+    reach = 1.1
+    lines, along = np.meshgrid(*(np.linspace(-reach, reach, n) for n in (21, 25)), indexing="ij")
+    upright = np.column_stack([parted(lines), parted(along)])
+
+    def draw_sheet(ax: Axes, carried: Callable[[Array], Array]) -> None:
+        for mesh, colour in [(upright, GREEN), (upright[:, ::-1], PURPLE)]:
+            ax.plot(*carried(mesh).T, color=colour, linewidth=0.5, alpha=0.85, snap=False)
+        for label, colour in enumerate([BLUE, ORANGE]):
+            ax.plot(*carried(X[t == label]).T, color=colour, linewidth=1.6)
+        scatter_classes(ax, carried(X), t, size=5.5)
+
+    def draw_boundary(ax: Axes, logit: Callable[[Array], Array]) -> None:
+        first, second, points = plane(ax, 36)
+        z = logit(points).reshape(first.shape)
+        if z.min() < 0 < z.max():
+            ax.contour(first, second, z, [0], colors=[INK], linewidths=1.6, zorder=3)
 
     def still(inputs: Axes, hidden: Axes) -> None:
-        inputs.plot(*mesh.T, color=GREY, linewidth=0.4)
-        scatter_classes(inputs, X, t)
         _name_the_planes(inputs, hidden)
-        for ax, reach in [(inputs, 1.2), (hidden, 1.1)]:
-            ax.set(xlim=(-reach, reach), ylim=(-reach, reach), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        for ax in (inputs, hidden):
+            ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+            ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        draw_sheet(inputs, lambda points: points)
 
     def moving(inputs: Axes, hidden: Axes, step: int) -> str:
         now = start.at(thetas[step])
         (U, b), (V, c) = now.layers
-        hidden.plot(*np.tanh(mesh @ U + b).T, color=GREY, linewidth=0.4)
-        scatter_classes(hidden, np.tanh(X @ U + b), t)
-        shade_logit(inputs, lambda points: mlp.logits(now, points), 36)
-        shade_logit(hidden, lambda H: H @ V + c, 36)
+        draw_sheet(hidden, lambda points: np.tanh(points @ U + b))
+        draw_boundary(inputs, lambda points: mlp.logits(now, points))
+        draw_boundary(hidden, lambda H: H @ V + c)
         wrong = np.sum((mlp.logits(now, X)[:, 0] > 0) != t)
         return f"Loss {mlp.loss(now, X, t):.2f}. On the wrong side: {wrong} of {len(t)}."
 
@@ -240,7 +253,7 @@ def three_activations(values: Axes, slopes: Axes) -> None:
         ax.set(xlim=(-4, 4), xlabel="$a$")
 
 
-def learnt_features(network: mlp.Network, digits: datasets.Dataset) -> Callable[[Axes], None]:
+def learnt_features(network: mlp.Network, digits: datasets.Dataset) -> Callable[..., None]:
     """Each hidden unit's weights, its mean vote on each digit, and the total of the votes."""
     (U, _), (V, _) = network.layers
     _, hidden, logits = mlp.forward(network, digits.X)
@@ -251,20 +264,24 @@ def learnt_features(network: mlp.Network, digits: datasets.Dataset) -> Callable[
     baselines = np.append(-11.0 * np.arange(units), -11 * units - 5)  # the total's bars are longer
     reach = np.abs(U).max()
 
-    def draw(ax: Axes) -> None:
+    def draw(ax: Axes, squares: Axes) -> None:
+        style: dict[str, Any] = {"cmap": SIGNED, "vmin": -reach, "vmax": reach}
+        for m, weights in enumerate(towards_odd.T):
+            left, top = 9 * (m % 2), 10 * (m // 2)
+            square = (left, left + 8, top + 8, top)
+            squares.imshow(weights.reshape(8, 8), extent=square, interpolation="none", **style)
+            squares.text(left + 4, top - 0.4, f"weights of unit {m + 1}", ha="center")
+        squares.set(xlim=(-0.3, 17.3), ylim=(18.3, -1.6))
+        squares.axis("off")
         for baseline, row in zip(baselines, means.T):
             ax.plot([-0.5, 10.1], [baseline] * 2, color=GREY, linewidth=0.6)
             ax.bar(places, row, 0.7, bottom=baseline, color=np.where(row > 0, ORANGE, BLUE))
-        for baseline, weights in zip(baselines, towards_odd.T):
-            square = (-2.5, -0.8, baseline - 5, baseline + 5)
-            style: dict[str, Any] = {"cmap": SIGNED, "vmin": -reach, "vmax": reach}
-            ax.imshow(weights.reshape(8, 8), extent=square, interpolation="none", **style)
         ax.axhline(baselines[-2] - 6, color=INK, linewidth=1)
         ax.set_xticks(places, [str(digit) for digit in EVEN + ODD])
         ax.set_yticks(baselines, [*(f"unit {m + 1}" for m in range(units)), "total"])
-        for x, heading in [(-1.65, "weights"), (places[2], "even"), (places[7], "odd")]:
+        for x, heading in [(places[2], "even"), (places[7], "odd")]:
             ax.text(x, 6.5, heading, ha="center")
-        ax.set(xlabel="digit", xlim=(-2.8, 10.2), ylim=(baselines[-1] - 10, 10), aspect="auto")
+        ax.set(xlabel="digit", xlim=(-0.7, 10.2), ylim=(baselines[-1] - 10, 10))
 
     return draw
 
