@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from logitlab import maxent
 from logitlab.activations import softmax
+from logitlab.drawings import strokes
 from logitlab.figures import BLUE, GREY, INK, ORANGE, PAPER
 
 Array = NDArray[np.float64]
@@ -126,28 +127,29 @@ def best_die(mean: float) -> maxent.Distribution:
 
 def loaded_dice() -> Drawing:
     """The best die for each mean, and its entropy above those of dice drawn at random."""
-    others = np.random.default_rng(0).dirichlet(np.full(6, 0.5), 300)
+    others = np.random.default_rng(0).dirichlet(np.full(6, 0.5), 200)
     frontier = softmax(np.outer(np.sinh(np.linspace(-2.8, 2.8, 101)), FACES))
 
     def still(bars: Axes, curve: Axes) -> None:
-        _frame_for_a_die(bars, 1.17)
-        curve.plot(others @ FACES, maxent.entropy(others), ".", color=GREY, markersize=2.5)
-        curve.plot(frontier @ FACES, maxent.entropy(frontier), color=BLUE)
+        _frame_for_a_die(bars, 1.05)
         curve.set(xlim=(0.7, 6.3), ylim=(-0.1, 2.05), xticks=FACES)
         curve.set(xlabel="average $F$", ylabel="entropy $H$")
+        strokes.dots(curve, others @ FACES, np.asarray(maxent.entropy(others)), GREY, 2)
+        curve.plot(frontier @ FACES, maxent.entropy(frontier), color=BLUE)
 
     def moving(bars: Axes, curve: Axes, mean: float) -> str:
         die = best_die(mean)
         beta, H = round(die.multipliers[0], 6) + 0, die.entropy
-        _die(bars, die.probabilities)
+        strokes.bars(bars, FACES, die.probabilities, BLUE)
+        bars.plot(mean, bars.get_ylim()[0] / 2, "^", color=INK, markersize=9)
         curve.plot(mean, H, "o", color=ORANGE)
         if np.isinf(beta):
             curve.plot([mean, mean], [0, 0.9], color=ORANGE, linewidth=1.3)
             return "H = 0. The tangent is vertical, and no finite β will do."
         reach = np.array([-0.9, 0.9])
         curve.plot(mean + reach, H - beta * reach, color=ORANGE, linewidth=1.3)
-        ratio = f"Each face is {np.exp(beta):.2f} times as likely as the one before."
-        return f"β = {beta:.3f}, H = {H:.3f}. {ratio}".replace("-", "−")
+        chances = ", ".join(f"{p:.3f}" for p in die.probabilities)
+        return f"β = {beta:.3f}, H = {H:.3f}, p = ({chances}).".replace("-", "−")
 
     return still, moving
 
@@ -201,14 +203,9 @@ def power_density(a: float) -> tuple[Array, float]:
 
 def rivals_of_the_gaussian(powers: list[float]) -> Drawing:
     """Densities of variance 1 from a spike to a box, and their entropies."""
-    bell, ceiling = power_density(2)
 
     def still(shape: Axes, score: Axes) -> None:
-        shape.plot(AXIS, bell, "--", color=INK, linewidth=1.1, label="Gaussian")
-        shape.legend(loc="upper right")
         shape.set(xlim=(-4, 4), ylim=(0, 1.1), xlabel="$x$", ylabel="density")
-        score.axhline(ceiling, color=INK, linestyle="--", linewidth=1.1)
-        score.plot(powers, [power_density(a)[1] for a in powers], color=BLUE)
         score.set(xscale="log", xlim=(0.7, 60), ylim=(1.22, 1.44))
         score.set(xlabel="power $a$", ylabel="entropy $H$")
         score.set_xticks([1, 2, 5, 10, 50], ["1", "2", "5", "10", "50"])
@@ -217,10 +214,10 @@ def rivals_of_the_gaussian(powers: list[float]) -> Drawing:
     def moving(shape: Axes, score: Axes, a: float) -> str:
         density, H = power_density(a)
         shape.plot(AXIS, density, color=BLUE)
+        passed = [power for power in powers if power <= a]
+        score.plot(passed, [power_density(power)[1] for power in passed], color=BLUE)
         score.plot(a, H, "o", color=ORANGE)
-        if a == 2:
-            return f"H = {H:.4f}. This is the Gaussian."
-        return f"H = {H:.4f}, which is {ceiling - H:.4f} short of the Gaussian's {ceiling:.4f}."
+        return f"H = {H:.4f}." + (" This is the Gaussian." if a == 2 else "")
 
     return still, moving
 
@@ -250,7 +247,7 @@ def gradient_on_a_grid() -> Drawing:
         gradient = h * (-np.log(heights) - 1)
         density.stairs(heights, edges, fill=True, color=BLUE, alpha=0.4)
         slope.stairs(gradient, edges, fill=True, color=ORANGE)
-        slope.plot(centres, gradient / h, "o", color=BLUE, markersize=3.5)
+        strokes.dots(slope, centres, gradient / h, BLUE, 4)
         return f"h = {h:.3f}. The largest entry of the gradient is {gradient.max():.3f}."
 
     return still, moving
