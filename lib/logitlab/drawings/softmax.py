@@ -1,6 +1,7 @@
 """Chapter 4's pictures: a penguin to drag, the pushes on its logits, and the digits' weights."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,6 +11,7 @@ from logitlab import logistic, losses, metrics
 from logitlab.activations import softmax
 from logitlab.datasets import Dataset
 from logitlab.figures import (
+    BLUE,
     COLOURS,
     GREY,
     INK,
@@ -18,8 +20,8 @@ from logitlab.figures import (
     Handle,
     LiveFigure,
     Slider,
+    plane,
     scatter_classes,
-    shade_classes,
     steps,
 )
 
@@ -28,6 +30,7 @@ Parts = tuple[Callable[..., None], Callable[..., str]]
 
 SPECIES = ["Adélie", "Chinstrap", "Gentoo"]
 STRONG = 0.2  # of the largest weight: such pixels are dotted, for those who cannot see the colour
+SURE = (0.5, 0.75, 0.9, 0.99)  # the probabilities at which a species' tint deepens
 CORNERS = [(9 * (digit % 5), 13 * (digit // 5)) for digit in range(10)]  # of the ten pictures
 
 
@@ -46,6 +49,19 @@ def star(ax: Axes, bill: float, flipper: float) -> None:
     ax.plot(bill, flipper, "*", color=INK, markersize=12, markeredgewidth=0)
 
 
+def _shade_confidence(ax: Axes, logits: Callable[[Array], ArrayLike]) -> None:
+    """Draw the borders, and tint each species' region more deeply where it is more probable."""
+    bill, flipper, points = plane(ax, 60)
+    z = np.asarray(logits(points)).T.reshape(-1, *bill.shape)
+    for k, colour in enumerate(COLOURS[: len(z)]):
+        rivals = np.delete(z, k, axis=0)
+        log_odds = z[k] - np.logaddexp.reduce(rivals)
+        for p in SURE:
+            above = [np.log(p / (1 - p)), np.inf]
+            ax.contourf(bill, flipper, log_odds, above, colors=[colour], alpha=0.08, zorder=0)
+        ax.contour(bill, flipper, z[k] - rivals.max(axis=0), [0], colors=[GREY], linewidths=0.7)
+
+
 def bird_to_drag(
     name: str,
     birds: Dataset,
@@ -57,17 +73,17 @@ def bird_to_drag(
 ) -> LiveFigure:
     """A movable bird, and the three ``answers`` for it. ``logits`` tints the regions."""
 
-    def still(plane: Axes, bars: Axes) -> None:
-        penguin_plane(plane, birds)
+    def still(ax: Axes, bars: Axes) -> None:
+        penguin_plane(ax, birds)
         if logits:
-            shade_classes(plane, logits)
+            _shade_confidence(ax, logits)
         bars.axhline(1, color=GREY, linestyle="--", linewidth=0.8)
         bars.set_xticks(range(4), [*SPECIES, "total"])
         bars.set(xlim=(-0.6, 3.6), ylim=(0, 1.15 if logits else 2.1), ylabel="probability")
 
-    def moving(plane: Axes, bars: Axes, bill: float, flipper: float) -> str:
+    def moving(ax: Axes, bars: Axes, bill: float, flipper: float) -> str:
         p = np.ravel(answers(np.array([[bill, flipper]])))
-        star(plane, bill, flipper)
+        star(ax, bill, flipper)
         bars.bar(range(3), p, width=0.6, color=COLOURS[:3])
         bars.bar(3, p, bottom=p.cumsum() - p, width=0.6, color=COLOURS[:3])
         each = ", ".join(f"{species} {share:.2f}" for species, share in zip(SPECIES, p))
@@ -81,6 +97,31 @@ def bird_to_drag(
         name, still, moving, controls, panels=2, height=2.8, caption=caption, alt=alt,
         handles=[Handle(("bill", "flipper"), lambda bill, flipper: (bill, flipper))],
     )  # fmt: skip
+
+
+def smooth_maximum(third: ArrayLike) -> Array:
+    """The log-sum-exp of the logits 2, 1 and ``third``."""
+    return np.asarray(np.logaddexp(np.logaddexp(2, 1), third))
+
+
+def rounded_corner() -> Parts:
+    """``still`` and ``moving`` for log-sum-exp against the third of three logits."""
+    thirds = np.linspace(-2.3, 6.3, 87)
+
+    def still(ax: Axes) -> None:
+        ax.plot(thirds, smooth_maximum(thirds), color=BLUE, label="log-sum-exp")
+        ax.plot(thirds, np.maximum(2, thirds), "--", color=INK, lw=1, label="largest logit")
+        ax.plot(thirds, thirds, color=GREY, linewidth=0.8, label="third logit", zorder=1)
+        ax.legend(loc="upper left")
+        ax.set(xlim=(-2.3, 6.3), ylim=(-2.4, 6.4), xlabel="third logit $z_3$", ylabel="height")
+
+    def moving(ax: Axes, third: float) -> str:
+        level = float(smooth_maximum(third))
+        ax.plot([third, third], [third, level], color=ORANGE, linewidth=2.6)
+        ax.plot(third, level, "o", color=INK)
+        return f"lse = {level:.2f}. Loss {level - third:.2f}, and p₃ = {np.exp(third - level):.2f}."
+
+    return still, moving
 
 
 def pushed_logits(start: Sequence[float], true_class: int, count: int) -> Array:
@@ -137,12 +178,22 @@ def _tiles(ax: Axes, W: Array) -> None:
     ax.plot(across, down, ".", color=INK, markersize=2.5, markeredgewidth=0)
 
 
-def ten_rows(W: Array) -> Callable[[Axes], None]:
-    """A drawing of each digit's 64 weights as a picture."""
+def ten_rows(W: Array, images: Dataset) -> Callable[[Axes], None]:
+    """A drawing of each digit's 64 weights as a picture, under the mean image of that digit."""
+    band = 19.5  # from the top of one row of mean images to the top of the next
 
     def draw(ax: Axes) -> None:
-        _tiles(ax, W)
-        _frames(ax)
+        for digit, row in enumerate(W / np.abs(W).max()):
+            left, top = 8.5 * (digit % 5), band * (digit // 5)
+            ink = images.X[images.t == digit].mean(axis=0).reshape(8, 8, 1)
+            grey = np.dstack([np.full((8, 8, 3), 0.45), ink])  # clear where there is no ink
+            ax.imshow(grey, extent=(left, left + 8, top + 8, top), interpolation="none")
+            below = (left, left + 8, top + 16.5, top + 8.5)
+            style: dict[str, Any] = {"cmap": SIGNED, "vmin": -0.7, "vmax": 0.7}
+            ax.imshow(row.reshape(8, 8), extent=below, interpolation="none", **style)
+        ax.axhline(band - 1.5, color=GREY, linewidth=0.6)
+        ax.set(xlim=(0, 42), ylim=(band + 16.5, 0))
+        ax.axis("off")
 
     return draw
 
