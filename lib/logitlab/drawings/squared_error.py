@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from logitlab.drawings.strokes import parted
 from logitlab.figures import BLUE, GREY, INK, ORANGE
 
 Array = NDArray[np.float64]
@@ -70,8 +71,8 @@ def sliding_line(x: Array, y: Array) -> Parts:
         birds.plot(x, y, "o", color=BLUE, markersize=5, zorder=3)
         flipper_and_mass(birds, high=6400)
         birds.set_box_aspect(SHAPE)
-        scores.plot(slopes, squares(slopes) / least, color=ORANGE, label="squared error")
-        scores.plot([], [], "--", color=BLUE, label="likelihood")
+        scores.plot(slopes, squares(slopes) / least, "--", color=ORANGE, label="squared error")
+        scores.plot([], [], color=BLUE, label="likelihood")
         scores.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
         scores.set(xlim=(12, 74), ylim=(0, 1.05 * squares(slopes).max() / least))
         scores.set(xlabel=r"slope $\theta$ (g per mm)", ylabel="relative to its best value")
@@ -80,14 +81,15 @@ def sliding_line(x: Array, y: Array) -> Parts:
         r = above - slope * across
         sides = abs(r) * SHAPE * np.ptp(birds.get_xlim()) / np.ptp(birds.get_ylim())
         inwards = np.where(across > 0, -sides, sides)
-        birds.bar(x, r, inwards, y - r, align="edge", color=ORANGE, alpha=0.25)
-        birds.vlines(x, y, y.mean() + slope * across, color=ORANGE, linewidth=1.3)
+        corners = x[:, None] + np.outer(inwards, [0, 0, 1, 1, 0])
+        heights = y[:, None] - np.outer(r, [0, 1, 1, 0, 0])
+        birds.fill(parted(corners), parted(heights), facecolor=(ORANGE, 0.25), edgecolor=ORANGE)
         birds.plot(FLIPPERS, y.mean() + slope * (FLIPPERS - x.mean()), color=INK)
         birds.plot(GRIPS[1], y.mean() + slope * (GRIPS[1] - x.mean()), "o", color=INK)
-        scores.plot(slopes, np.exp((least - squares(slopes)) / (2 * s**2)), "--", color=BLUE)
+        scores.plot(slopes, np.exp((least - squares(slopes)) / (2 * s**2)), color=BLUE)
         sse = float(squares(slope))
         share = np.exp((least - sse) / (2 * s**2))
-        scores.plot([slope, slope], [share, sse / least], "o:", color=INK, linewidth=1)
+        scores.plot([slope, slope], [share, sse / least], "o-", color=INK, linewidth=1)
         return f"SSE = {sse / 1e6:.2f} kg². The likelihood is {share:.1%} of its greatest value."
 
     return still, moving
