@@ -24,7 +24,7 @@ def dots(ax: Axes, x: Array, y: Array, colour: str, size: float) -> None:
     ax.plot(parted(across), parted(up), color=colour, lw=size, solid_capstyle="round", snap=False)
 
 
-def bars(ax: Axes, places: Array, heights: Array, colour: str, width: float = 0.7) -> None:
+def bars(ax: Axes, places: ArrayLike, heights: Array, colour: str, width: float = 0.7) -> None:
     """A bar at each place, as one outline that runs along zero between them."""
     across = np.add.outer(places, width / 2 * np.array([-1, -1, 1, 1]))
     ax.fill(across.ravel(), np.outer(heights, [0, 1, 1, 0]).ravel(), color=colour, linewidth=0)
