@@ -1,8 +1,10 @@
 """The shuttle flights, drawn alike wherever they appear."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from logitlab.figures import GREY, INK, scatter_classes
 
@@ -10,18 +12,22 @@ FORECAST = 31  # °F, for the morning of the launch
 WARMEST_SHOWN = 85
 
 
-def draw_flights(
-    ax: Axes, x: ArrayLike, t: ArrayLike, left: float = 25, stack: float = 0.05
-) -> None:
-    """Each flight at its temperature and its label, on an axis that starts at ``left`` °F.
+def stacked(x: ArrayLike, t: ArrayLike, stack: float = 0.05, clear: float = 0) -> NDArray[Any]:
+    """Each flight's place in a picture: its temperature, and ``clear`` outside its label.
 
     Flights that would hide each other are stacked ``stack`` apart: outwards, or inwards if it is
     negative.
     """
     x, t = np.asarray(x), np.asarray(t)
     twins = np.array([np.sum((x[:i] == x[i]) & (t[:i] == t[i])) for i in range(len(x))])
-    marks = np.column_stack([x, t + stack * twins * (2 * t - 1)])
-    scatter_classes(ax, marks, t, ["no damage", "damage"], size=6)
+    return np.column_stack([x, t + (clear + stack * twins) * (2 * t - 1)])
+
+
+def draw_flights(
+    ax: Axes, x: ArrayLike, t: ArrayLike, left: float = 25, stack: float = 0.05
+) -> None:
+    """The flights, `stacked`, on an axis that starts at ``left`` °F."""
+    scatter_classes(ax, stacked(x, t, stack), t, ["no damage", "damage"], size=6)
     ax.legend(loc="lower right", bbox_to_anchor=(1.03, 0.97), ncols=2, columnspacing=0.6,
               handletextpad=0)  # fmt: skip
     ax.set(xlim=(left, WARMEST_SHOWN), ylim=(-0.17, 1.12), yticks=[0, 0.5, 1])

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from logitlab import maxent
 from logitlab.activations import sigmoid, softplus
+from logitlab.drawings.flight_record import with_minus_signs
+from logitlab.drawings.flights import stacked
 from logitlab.figures import BLUE, GREY, INK, ORANGE, scatter_classes
 
 Array = NDArray[np.float64]
@@ -47,13 +49,10 @@ def forecast_with_a_hump(x: Array, t: Labels, hump: float) -> Callable[[Any], Ar
 def balanced_forecasts(x: Array, t: Labels) -> Drawing:
     """The flights, and one of the many curves that meet their two totals."""
     degrees = np.linspace(51, 83, 129)
-    # Flights with the same temperature and label are stacked, so that all of them show.
-    twins = np.array([np.sum((x[:i] == x[i]) & (t[:i] == t[i])) for i in range(len(x))])
-    marks = np.column_stack([x, t + 0.05 * (twins + 1) * (2 * t - 1)])
 
     def still(ax: Axes) -> None:
         _name_outcomes(ax)
-        scatter_classes(ax, marks, t, size=5.5)
+        scatter_classes(ax, stacked(x, t, clear=0.05), t, size=5.5)
         ax.set(ylim=(-0.2, 1.15), yticks=[0, 0.5, 1], ylabel="probability of damage")
         ax.set(**TEMPERATURES)
 
@@ -109,6 +108,34 @@ def one_trade() -> Drawing:
         ax.bar(x, p, width=4, color=BLUE)
         H = maxent.entropy(np.column_stack([p, 1 - p])).mean()
         return f"H = {H:.3f}. The count stays {p.sum():.2f}, and the total {p @ x:.2f}."
+
+    return still, moving
+
+
+def arch_height(z: Any) -> Array:
+    """The entropy of a coin whose logit is z."""
+    return np.asarray(softplus(z) - z * sigmoid(z))
+
+
+def arch_and_sigmoid() -> Drawing:
+    """The place on the arch of entropy whose slope is −z, and the curve that such places trace."""
+    logits, run, leftmost = np.linspace(-7, 7, 85), np.array([-0.16, 0.16]), -4
+
+    def still(arch: Axes, curve: Axes) -> None:
+        arch.plot(sigmoid(logits), arch_height(logits), color=BLUE)
+        arch.set(xlim=(-0.04, 1.04), ylim=(0, 0.8), xticks=[0, 0.5, 1])
+        arch.set(xlabel="probability $p$", ylabel="entropy $h$")
+        curve.set(xlim=(-4.3, 4.3), ylim=(-0.05, 1.05), yticks=[0, 0.5, 1])
+        curve.set(xlabel="$z$, minus the slope", ylabel="probability $p$")
+
+    def moving(arch: Axes, curve: Axes, z: float) -> str:
+        p, top, so_far = float(sigmoid(z)), arch_height(z), np.linspace(leftmost, z, 41)
+        arch.plot([p, p], [0, top], ":", color=GREY, linewidth=1.2)
+        arch.plot(p + run, top - z * run, color=ORANGE, linewidth=1.4)
+        arch.plot(p, top, "o", color=ORANGE)
+        curve.plot(so_far, sigmoid(so_far), color=INK)
+        curve.plot(z, p, "o", color=ORANGE)
+        return with_minus_signs(f"The arch has slope {-z:z.2f} at p = {p:.2f}.")
 
     return still, moving
 
