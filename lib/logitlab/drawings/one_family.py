@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import entr, factorial, ndtr, ndtri
 
 from logitlab import logistic, maxent
-from logitlab.activations import logit, sigmoid, softmax, softplus
+from logitlab.activations import logit, sigmoid, softplus
 from logitlab.drawings.flight_record import (
     DEGREES,
     Array,
@@ -25,9 +25,10 @@ RIVALS: dict[str, tuple[Callable[[Array], Array], str, str]] = {
     "probit": (lambda z: ndtr(-z), GREEN, "--"),
     "cloglog": (lambda z: np.exp(-np.exp(z)), PURPLE, "-."),
 }
-FACES = np.arange(1, 7)
-#: The means at the bottom and the top of each member's scale.
-SCALES = {"coin": (0, 1), "die": (1, 6), "bell": (-4, 4)}
+#: A picture of tilting has three rows, each of height 1. They stand at these heights.
+BASE_ROW, FACTOR_ROW, RESULT_ROW = 3.0, 1.5, 0.0
+#: The factor that fills its row.
+TALLEST_FACTOR = 7.5
 
 
 def fitted_rival(name: str, x: Array, t: Array) -> Callable[[Array], Array]:
@@ -114,47 +115,76 @@ def bell_top(share: float, width: float) -> float:
     return float(share / (width * np.sqrt(2 * np.pi)))
 
 
-def member_mean(member: str, z: float) -> float:
-    """The mean of a "coin", a "die" or a "bell" that has been tilted by z."""
-    if member == "die":
-        return float(softmax(z * FACES) @ FACES)
-    return float(sigmoid(z)) if member == "coin" else z
+def label_rows(ax: Axes, base_top: float, result_top: float) -> None:
+    """Three rows, to be read downwards as base × factor = result, each with its own scale."""
+    rows = [
+        (BASE_ROW, base_top, "the base $w(t)$"),
+        (FACTOR_ROW, TALLEST_FACTOR, "× the factor $e^{zt}$"),
+        (RESULT_ROW, result_top, "= $P(t)$, once divided by the total"),
+    ]
+    for floor, _, name in rows:
+        ax.axhline(floor, color=GREY, linewidth=0.8)
+        ax.text(0.02, floor + 1.1, name, transform=ax.get_yaxis_transform(), fontsize=10)
+    ticks = {floor + side: f"{side * top:g}" for floor, top, _ in rows for side in (0, 1)}
+    ax.set_yticks(list(ticks), list(ticks.values()))
+    ax.set(ylim=(-0.22, BASE_ROW + 1.4), xlabel="target $t$")
 
 
-def mean_on_scale(member: str, z: float) -> float:
-    """That mean's height on the member's own scale, from 0 to 1."""
-    low, high = SCALES[member]
-    return (member_mean(member, z) - low) / (high - low)
+def draw_factor(ax: Axes, targets: Array, z: float) -> None:
+    """The curve of e^(zt), as far as it fits in its row."""
+    if z:
+        overflow = np.log(TALLEST_FACTOR) / z
+        targets = np.minimum(targets, overflow) if z > 0 else np.maximum(targets, overflow)
+    heights = np.exp(z * targets) / TALLEST_FACTOR
+    ax.plot(targets, FACTOR_ROW + heights, color=GREEN)
 
 
-def tilting() -> Drawing:
-    """One member of the family at one value of z, and its mean at every value."""
-    tilts, values = np.linspace(-4, 4, 65), np.linspace(-7, 7, 113)
+def tilting_a_coin() -> Drawing:
+    """The two sides of a coin as they are tilted by z, and the mean at every z."""
+    sides, tilts = np.arange(2), np.linspace(-5, 5, 61)
 
-    def still(chances: Axes, means: Axes) -> None:
-        chances.set(xlim=(-7, 7), ylim=(-0.09, 1.02), xticks=range(-6, 7, 2))
-        chances.set(xlabel="target $t$", ylabel="probability, or density")
-        means.hlines([0, 1], -4.3, 4.3, color=GREY, linestyle=":", linewidth=1)
-        means.set(xlim=(-5.3, 4.3), ylim=(-0.08, 1.08), yticks=[])
-        means.set(xlabel="score $z$", ylabel=r"mean $\mu$")
+    def bars(ax: Axes, floor: float, heights: Array, colour: str) -> None:
+        ax.bar(sides, heights, width=0.22, bottom=floor, color=colour)
 
-    def moving(chances: Axes, means: Axes, z: float, member: str) -> str:
-        mean = member_mean(member, z)
-        if member == "bell":
-            chances.plot(values, bell(values, 0, 1), color=GREY, linewidth=1)
-            chances.plot(values, bell(values, z, 1), color=BLUE)
-        else:
-            outcomes = FACES if member == "die" else np.arange(2)
-            chances.vlines(outcomes, 0, softmax(z * outcomes), color=BLUE, linewidth=9)
-            chances.hlines(
-                softmax(0.0 * outcomes), outcomes - 0.45, outcomes + 0.45, color=GREY, linewidth=1.5
-            )
-        chances.plot(mean, -0.045, "^", color=ORANGE)
-        means.plot(tilts, [mean_on_scale(member, tilt) for tilt in tilts], color=INK)
-        means.plot(z, mean_on_scale(member, z), "o", color=ORANGE)
-        for height, end in enumerate(SCALES[member]):
-            means.text(-4.45, height, with_minus_signs(str(end)), ha="right", va="center")
-        return with_minus_signs(f"mean μ = {mean:.2f}")
+    def still(rows: Axes, means: Axes) -> None:
+        label_rows(rows, base_top=1, result_top=1)
+        bars(rows, BASE_ROW, np.ones(2), GREY)
+        rows.set(xlim=(-0.4, 1.4), xticks=sides)
+        means.plot(tilts, sigmoid(tilts), color=INK)
+        means.set(xlim=(-5, 5), ylim=(-0.05, 1.05), yticks=[0, 0.5, 1])
+        means.set(xlabel="score $z$", ylabel="mean target")
+
+    def moving(rows: Axes, means: Axes, z: float) -> str:
+        factor = np.exp(z * sides)
+        p = factor / factor.sum()
+        bars(rows, FACTOR_ROW, factor / TALLEST_FACTOR, GREEN)
+        bars(rows, RESULT_ROW, p, BLUE)
+        rows.plot(p[1], -0.11, "^", color=ORANGE)
+        means.plot(z, p[1], "o", color=ORANGE)
+        return f"1 and {factor[1]:.2f}, divided by {factor.sum():.2f}: {p[0]:.2f} and {p[1]:.2f}"
+
+    return still, moving
+
+
+def tilting_a_bell() -> Drawing:
+    """The Gaussian bell as it is tilted by z, and its mean at every z."""
+    targets, peak = np.linspace(-5, 5, 81), 0.4
+
+    def still(rows: Axes, means: Axes) -> None:
+        label_rows(rows, base_top=peak, result_top=peak)
+        rows.plot(targets, BASE_ROW + bell(targets, 0, 1) / peak, color=GREY)
+        rows.set(xlim=(-5, 5))
+        means.plot([-3, 3], [-3, 3], color=INK)
+        means.set(xlim=(-3, 3), ylim=(-3, 3), xlabel="score $z$", ylabel="mean target")
+
+    def moving(rows: Axes, means: Axes, z: float) -> str:
+        total = np.exp(z**2 / 2)
+        tilted = bell(targets, 0, 1) * np.exp(z * targets) / total
+        draw_factor(rows, targets, z)
+        rows.plot(targets, RESULT_ROW + tilted / peak, color=BLUE)
+        rows.plot(z, -0.11, "^", color=ORANGE)
+        means.plot(z, z, "o", color=ORANGE)
+        return with_minus_signs(f"The total is {total:.2f}, and the mean is {z:z.2f}.")
 
     return still, moving
 
@@ -186,7 +216,7 @@ def poisson_counts(years: Array, counts: Array) -> Drawing:
         p = poisson(possible, mean)
         chances.vlines(possible, 0, p, color=BLUE, linewidth=9)
         chances.plot(mean, -0.035, "^", color=ORANGE)
-        return f"No explosion in {p[0]:.0%} of years; three or more in {1 - p[:3].sum():.0%}."
+        return f"At this mean, none has chance {p[0]:.0%}, and three or more {1 - p[:3].sum():.0%}."
 
     return still, moving
 
@@ -202,7 +232,7 @@ class Hump(NamedTuple):
 HUMPS = {
     "entropy": Hump(lambda p: entr(p) + entr(1 - p), logit, "the sigmoid"),
     "variance": Hump(lambda p: p * (1 - p), lambda p: 2 * p - 1, "a straight line"),
-    "a third": Hump(lambda p: bell(ndtri(p), 0, 1), ndtri, "the probit"),
+    "another": Hump(lambda p: bell(ndtri(p), 0, 1), ndtri, "the probit"),
 }
 
 
