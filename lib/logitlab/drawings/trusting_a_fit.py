@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,17 +16,27 @@ from logitlab.drawings.flight_record import (
     draw_record,
     with_minus_signs,
 )
-from logitlab.drawings.flights import FORECAST
-from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from logitlab.drawings.flights import FORECAST, stacked
+from logitlab.figures import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PURPLE
 
 #: The posterior's curves are written z = c + θ (x − CENTRE).
 CENTRE = 70
-#: A pile of weights has bins of this width, and its scale ends at this weight.
-BIN, STEEPEST = 0.04, -0.8
-#: Where the bars stand for the weights that are off that scale, and for the infinite ones.
-BEYOND_BAR, SEPARABLE_BAR = -0.88, -1.02
 #: How far from the true weight the line that tips a bowl has its handle.
 LEVER = 0.25
+
+
+class Pile(NamedTuple):
+    """The scale of a histogram of weights, with two bars at its left for those that are off it."""
+
+    edges: Array
+    beyond: float  # where the bar stands for the finite weights that are too steep for the scale
+    separable: float  # and the bar for the infinite ones
+    ticks: list[float]
+    label: str
+
+
+WEIGHTS = Pile(np.linspace(-0.8, 0.12, 24), -0.88, -1.02, [-0.6, -0.4, -0.2, 0], "refitted weight")
+ERRORS = Pile(np.linspace(-5, 3.5, 18), -5.75, -6.75, [-4, -2, 0, 2], "miss, in standard errors")
 
 
 def one_flight_changed(x: Array, t: Array) -> Drawing:
@@ -48,19 +59,21 @@ def one_flight_changed(x: Array, t: Array) -> Drawing:
     return still, moving
 
 
-def label_pile(ax: Axes) -> None:
+def label_pile(ax: Axes, pile: Pile) -> None:
     """The horizontal axis of a pile of weights."""
-    ticks = [SEPARABLE_BAR, BEYOND_BAR, -0.6, -0.4, -0.2, 0]
-    ax.set_xticks(ticks, ["−∞", "…", "−0.6", "−0.4", "−0.2", "0"])
-    ax.set(xlim=(-1.08, 0.12), xlabel="refitted weight")
+    numbers = [with_minus_signs(f"{tick:g}") for tick in pile.ticks]
+    ax.set_xticks([pile.separable, pile.beyond, *pile.ticks], ["−∞", "…", *numbers])
+    width = pile.edges[1] - pile.edges[0]
+    ax.set(xlim=(pile.separable - 1.5 * width, pile.edges[-1]), xlabel=pile.label)
 
 
-def draw_pile(ax: Axes, weights: Array, unit: float) -> None:
+def draw_pile(ax: Axes, pile: Pile, weights: Array, unit: float) -> None:
     """A histogram of weights, on which ``unit`` of them make a bar of height 1."""
-    edges = np.arange(STEEPEST, 0.13, BIN)
+    edges, width = pile.edges, pile.edges[1] - pile.edges[0]
+    beyond = np.isfinite(weights) & (weights < edges[0])
     ax.stairs(np.histogram(weights, edges)[0] / unit, edges, fill=True, color=BLUE, alpha=0.6)
-    ax.bar(BEYOND_BAR, np.sum(np.isfinite(weights) & (weights < STEEPEST)) / unit, BIN, color=BLUE)
-    ax.bar(SEPARABLE_BAR, np.sum(np.isneginf(weights)) / unit, BIN, color=ORANGE)
+    ax.bar(pile.beyond, beyond.sum() / unit, width, color=BLUE)
+    ax.bar(pile.separable, np.isneginf(weights).sum() / unit, width, color=ORANGE)
 
 
 def flying_again(x: Array, t: Array, records: Array, weights: Array) -> Drawing:
@@ -78,7 +91,7 @@ def flying_again(x: Array, t: Array, records: Array, weights: Array) -> Drawing:
     def still(curves: Axes, pile: Axes) -> None:
         curves.set(xlim=(45, 85), ylim=(-0.07, 1.07), yticks=[0, 0.5, 1])
         curves.set(xlabel="temperature (°F)", ylabel="probability of damage")
-        label_pile(pile)
+        label_pile(pile, WEIGHTS)
         pile.axvline(truth.weights[0], color=INK, linestyle=":", linewidth=1.2)
         pile.set(ylim=(0, 1.05), yticks=[], ylabel="records")
 
@@ -89,7 +102,7 @@ def flying_again(x: Array, t: Array, records: Array, weights: Array) -> Drawing:
         curves.plot(degrees, truth.predict_proba(degrees)[:, 1], color=INK)
         curves.plot(degrees, curve(latest), "--", color=GREEN)
         curves.plot(x, records[latest], "s", color=GREEN, markersize=4, markeredgewidth=0)
-        draw_pile(pile, so_far, unit=6 + flown / 6)  # the scale shrinks as the pile grows
+        draw_pile(pile, WEIGHTS, so_far, unit=6 + flown / 6)  # the scale shrinks as the pile grows
         separable = np.isinf(so_far).sum()
         return with_minus_signs(f"Latest weight {so_far[-1]:.2f}. Separable so far: {separable}.")
 
@@ -104,7 +117,7 @@ def two_bowls_tipped() -> Drawing:
         for ax, curvature in zip(panels, curvatures, strict=True):
             ax.plot(moves, curvature * moves**2 / 2, ":", color=GREY)
             ax.axvline(0, color=GREY, linewidth=0.8)
-            ax.set(xlim=(-0.4, 0.4), ylim=(-6, 8), yticks=[], title=f"$H = {curvature}$")
+            ax.set(xlim=(-0.4, 0.4), ylim=(-6, 8), yticks=[], title=f"$I = {curvature}$")
             ax.set(xlabel="weight, less the true weight", ylabel="summed loss")
 
     def moving(shallow: Axes, sharp: Axes, g: float) -> str:
@@ -121,20 +134,75 @@ def two_bowls_tipped() -> Drawing:
 
 
 def refitted_weights(weight: float, trials: Mapping[str, tuple[Array, float]]) -> Drawing:
-    """A histogram of each trial's weights, beside the bell that its standard error promises."""
-    fine = np.linspace(STEEPEST, 0.12, 185)
+    """Each trial's weights, in its standard errors from the truth, beside the promised bell."""
+    fine, width = np.linspace(-4, 3.5, 91), ERRORS.edges[1] - ERRORS.edges[0]
 
     def still(ax: Axes) -> None:
-        label_pile(ax)
-        ax.set(ylim=(0, 0.5), ylabel="share of the records")
+        label_pile(ax, ERRORS)
+        ax.plot(fine, width * np.exp(-(fine**2) / 2) / np.sqrt(2 * np.pi), color=INK, zorder=3)
+        ax.vlines([-2, 2], 0, 0.26, color=GREY, linestyle=":", linewidth=1.2)
+        ax.set(ylim=(0, 0.26), yticks=[0, 0.1, 0.2], ylabel="share of the records")
 
     def moving(ax: Axes, trial: str) -> str:
         weights, error = trials[trial]
-        draw_pile(ax, weights, unit=len(weights))
-        height = BIN / (error * np.sqrt(2 * np.pi))
-        ax.plot(fine, height * np.exp(-(((fine - weight) / error) ** 2) / 2), color=INK)
-        steeper, flatter = (np.mean(side * (weights - weight) > 2 * error) for side in (-1, 1))
-        return f"Over two standard errors out: {steeper:.1%} steeper, {flatter:.1%} flatter."
+        misses = (weights - weight) / error
+        draw_pile(ax, ERRORS, misses, unit=len(weights))
+        steeper, flatter = np.mean(misses < -2), np.mean(misses > 2)
+        return f"Beyond the dotted lines: {steeper:.1%} too steep, {flatter:.1%} too flat."
+
+    return still, moving
+
+
+def levels_holding(posterior: Array, shares: list[float]) -> Array:
+    """For each share, the height above which the posterior holds that much of its total."""
+    ranked = np.sort(posterior, axis=None)[::-1]
+    return ranked[np.searchsorted(ranked.cumsum(), shares)]
+
+
+def label_plane(ax: Axes) -> None:
+    """The plane in which each point is a curve."""
+    ax.axhline(0, color=GREY, linewidth=0.8)
+    ax.set(xlabel=f"logit $c$ at {CENTRE} °F", ylabel=r"weight $\theta$")
+
+
+def growing_posterior(
+    x: Array, t: Array, grid: tuple[Array, Array], after: Callable[[int], Array]
+) -> Drawing:
+    """The posterior ``after`` so many flights, and some curves that are typical of it."""
+    cs, thetas = grid
+    degrees, marks, typical = np.linspace(45, 85, 33), stacked(x, t), (np.arange(20) + 0.5) / 20
+
+    def still(plane: Axes, curves: Axes) -> None:
+        label_plane(plane)
+        plane.set(xlim=(cs.min(), cs.max()), ylim=(thetas.min(), thetas.max()))
+        curves.plot(*marks.T, ".", color=GREY, markersize=3)
+        curves.set(xlim=(45, 85), ylim=(-0.17, 1.12), yticks=[0, 0.5, 1])
+        curves.set(xlabel="temperature (°F)", ylabel="probability of damage")
+
+    def shade(plane: Axes, inside: Array) -> None:
+        # The loss is convex, so each row of the grid crosses the region in one stretch.
+        rows = np.flatnonzero(inside.any(axis=1))
+        stretches = np.ma.masked_array(cs[rows], ~inside[rows])
+        ends = stretches.min(axis=1), stretches.max(axis=1)
+        plane.fill_betweenx(thetas[rows, 0], *ends, color=BLUE, alpha=0.25, linewidth=0)
+
+    def moving(plane: Axes, curves: Axes, seen: int) -> str:
+        posterior = after(seen)
+        for level in levels_holding(posterior, [0.95, 0.5]):
+            shade(plane, posterior >= level)
+        picks = np.searchsorted(posterior.cumsum(), typical)
+        c, theta = cs.flat[picks], thetas.flat[picks]
+        plane.plot(c, theta, ".", color=INK, markersize=4)
+        broken = np.append(degrees, np.nan)  # so that all the curves are one path
+        heights = 1 / (1 + np.exp(-c[:, None] - theta[:, None] * (broken - CENTRE)))
+        curves.plot(np.tile(broken, len(picks)), heights.ravel(), color=GREY, linewidth=0.8)
+        for label, colour in enumerate([BLUE, ORANGE]):
+            shown = marks[:seen][t[:seen] == label]
+            curves.plot(*shown.T, MARKERS[label], color=colour, markersize=6, markeredgewidth=0)
+        if seen == 0:
+            return "No flights yet: every curve on the grid has the same share."
+        outcome = "damage" if t[seen - 1] else "no damage"
+        return f"The latest flight, at {x[seen - 1]:.0f} °F, had {outcome}."
 
     return still, moving
 
@@ -143,17 +211,15 @@ def posterior_and_band(
     x: Array, t: Array, grid: tuple[Array, Array], posterior: Array, drawn: tuple[Array, Array]
 ) -> Drawing:
     """The posterior over (c, θ), and the curve of one point of it over the band of the drawn."""
-    ranked = np.sort(posterior, axis=None)[::-1]
-    levels = ranked[np.searchsorted(ranked.cumsum(), [0.99, 0.95, 0.5])]
+    levels = levels_holding(posterior, [0.99, 0.95, 0.5])
     degrees = DEGREES[::2]
     curves = sigmoid(drawn[0][:, None] + drawn[1][:, None] * (degrees - CENTRE))
 
     def still(plane: Axes, band: Axes) -> None:
         for level in levels:
             plane.contourf(*grid, posterior, [level, 1], colors=[BLUE], alpha=0.2)
-        plane.axhline(0, color=GREY, linewidth=0.8)
+        label_plane(plane)
         plane.set(xlim=(-4.3, 1.3), ylim=(-0.85, 0.15))
-        plane.set(xlabel=f"logit $c$ at {CENTRE} °F", ylabel=r"weight $\theta$")
         draw_record(band, x, t)
         low, high = np.quantile(curves, [0.025, 0.975], axis=0)
         band.fill_between(degrees, low, high, color=BLUE, alpha=0.25, linewidth=0)
@@ -162,7 +228,8 @@ def posterior_and_band(
         plane.plot(c, theta, "o", color=INK)
         band.plot(degrees, sigmoid(c + theta * (degrees - CENTRE)), color=INK)
         nearest = np.argmin(np.hypot(grid[0] - c, grid[1] - theta))
-        ratio, cold = posterior.flat[nearest] / ranked[0], sigmoid(c + theta * (FORECAST - CENTRE))
+        ratio = posterior.flat[nearest] / posterior.max()
+        cold = sigmoid(c + theta * (FORECAST - CENTRE))
         height = f"{ratio:.1%}" if ratio >= 0.001 else "Under 0.1%"
         return f"{height} as probable as the best curve. At {FORECAST} °F, p = {cold:.3f}."
 
@@ -260,6 +327,25 @@ def threshold_on_roc(eight: Array, p: Array, miss: int) -> Drawing:
     return still, moving
 
 
+def six_readings(x: Array, t: Array, degrees: Array, forecasts: Mapping[str, Array]) -> Drawing:
+    """Each reading's forecast at these ``degrees``, and how far one of them falls if we wait."""
+
+    def still(ax: Axes) -> None:
+        draw_record(ax, x, t)
+        for forecast in forecasts.values():
+            ax.plot(degrees, forecast, color=GREY, linewidth=0.8)
+
+    def moving(ax: Axes, reading: str) -> str:
+        now, later = np.interp([FORECAST, CENTRE], degrees, forecasts[reading])
+        ax.plot(degrees, forecasts[reading], color=INK)
+        ax.plot([FORECAST, CENTRE], [later, later], "--", color=GREEN, linewidth=1)
+        ax.plot([FORECAST, FORECAST], [later, now], color=GREEN, linewidth=3)
+        ax.plot([FORECAST, CENTRE], [now, later], "o", color=INK)
+        return f"{now:.2f} at {FORECAST} °F and {later:.2f} at {CENTRE} °F."
+
+    return still, moving
+
+
 def launch_map(savings: tuple[float, float], doubted: float) -> Drawing:
     """Where postponing is the better choice, for the least and the greatest fall in damage."""
     q = np.array([5e-5, 1.5])
@@ -273,13 +359,13 @@ def launch_map(savings: tuple[float, float], doubted: float) -> Drawing:
         ax.text(0.0006, 15, "launch", ha="center")
         ax.set(xscale="log", yscale="log", xlim=(7e-5, 1.4), ylim=(0.7, 1.5e5))
         ax.set_xticks([1e-4, 1e-3, 1e-2, 0.1, 1], ["0.0001", "0.001", "0.01", "0.1", "1"])
-        ax.set(xlabel="chance $q$ that damage is fatal", ylabel="cost of loss ÷ cost of delay")
+        ax.set(xlabel="chance $q$ that damage is fatal", ylabel="cost of disaster ÷ cost of delay")
         ax.minorticks_off()
 
     def moving(ax: Axes, q: float, ratio: float) -> str:
         ax.plot(q, ratio, "o", color=INK)
         low, high = least * q * ratio, most * q * ratio
-        verdict = "Postpone" if low > 1 else "Launch" if high < 1 else "It depends on the curve"
+        verdict = "Postpone" if low > 1 else "Launch" if high < 1 else "It depends on the reading"
         worth = " to ".join(
             np.format_float_positional(gain, 2, fractional=False, trim="-") for gain in (low, high)
         )
