@@ -6,7 +6,7 @@ import pytest
 
 from logitlab import autodiff as ad
 from logitlab import mlp, optimize
-from logitlab.autodiff import Node, gradients
+from logitlab.autodiff import Node, gradients, products
 
 
 def agrees_with_differences(f, *arrays):
@@ -51,7 +51,9 @@ def test_arithmetic_on_shapes_that_broadcast(seed):
 
 @pytest.mark.parametrize("left", [(3,), (2, 3), (4, 2, 3), (1, 3, 3)])
 @pytest.mark.parametrize("right", [(3,), (3, 2), (4, 3, 1)])
-def test_products_of_vectors_matrices_and_stacks(left, right):
+@pytest.mark.parametrize("has_blas", [True, False])
+def test_products_of_vectors_matrices_and_stacks(left, right, has_blas, monkeypatch):
+    monkeypatch.setattr(products, "HAS_BLAS", has_blas)
     rng = np.random.default_rng(0)
     A, B = rng.normal(size=left), rng.normal(size=right)
     agrees_with_differences(lambda a, b: a @ b, A, B)
@@ -177,3 +179,24 @@ def test_bad_input_is_refused_by_its_cause(attempt, cause):
 def test_a_node_never_loses_its_history_in_silence(attempt):
     with pytest.raises(TypeError):
         attempt(Node([0.0, 1.0]))
+
+
+def test_a_product_in_the_page_refuses_shapes_that_do_not_fit(monkeypatch):
+    monkeypatch.setattr(products, "HAS_BLAS", False)
+    with pytest.raises(ValueError, match="mismatch"):
+        Node(np.ones((2, 1))) @ np.ones((3, 2))
+
+
+@pytest.mark.parametrize("examples", [1, 9])
+def test_a_lookup_is_a_product_with_one_hot_rows(examples):
+    rng = np.random.default_rng(0)
+    tables, rows = rng.normal(size=(3, 4, 2)), rng.integers(4, size=(examples, 3))
+    one_hot = np.eye(4)[rows].reshape(examples, 12)
+    np.testing.assert_allclose(ad.look_up(tables, rows), one_hot @ tables.reshape(12, 2))
+    agrees_with_differences(lambda U: ad.look_up(U, rows), tables)
+
+
+@pytest.mark.parametrize("rows", [[0, 1], [[0]], [[0, 1, 2]], [[0, 4]], [[-1, 0]], [[0.5, 1]]])
+def test_a_lookup_refuses_rows_that_the_tables_do_not_have(rows):
+    with pytest.raises(ValueError, match="row numbers"):
+        ad.look_up(np.ones((2, 4, 3)), rows)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from logitlab._checks import inputs
 from logitlab._checks.inputs import Array
@@ -32,6 +33,19 @@ def result(a: ArrayLike) -> Array:
 
 def gradient(a: ArrayLike) -> Array:
     return inputs.numbers(a, "A gradient")
+
+
+def rows_of_tables(rows: ArrayLike, tables: Array) -> NDArray[np.integer[Any]]:
+    """A copy of N × C row numbers, for C tables of K rows each."""
+    numbers = np.array(rows)
+    if tables.ndim != 3 or numbers.ndim != 2 or not 0 < len(tables) == numbers.shape[1]:
+        raise ValueError(
+            f"C × K × M tables need N × C row numbers, not {tables.shape} and {numbers.shape}."
+        )
+    K = tables.shape[1]
+    if numbers.dtype.kind not in "iu" or np.any((numbers < 0) | (numbers >= K)):
+        raise ValueError(f"The row numbers must be integers from 0 to {K - 1}.")
+    return numbers
 
 
 def question(L: Any, nodes: Any) -> None:

@@ -7,7 +7,7 @@ Plain arrays are constants, and a function that is given nothing else returns a 
 A node has ``+ - * / @``, powers by a constant, indexing, ``T``, ``sum``, ``mean`` and ``reshape``.
 """
 
-from logitlab.autodiff.core import Node, cross_entropy, gradients, record, relu, tanh
+from logitlab.autodiff.core import Node, cross_entropy, gradients, look_up, record, relu, tanh
 from logitlab.autodiff.functions import exp, log, sigmoid, softmax
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "exp",
     "gradients",
     "log",
+    "look_up",
     "record",
     "relu",
     "sigmoid",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from logitlab import losses
 from logitlab._checks import nodes as check
 from logitlab._checks.inputs import Array
+from logitlab.autodiff.products import product
 from logitlab.autodiff.shorthand import Shorthand
 
 Rule = Callable[[Array], Array]
@@ -40,7 +41,8 @@ class Node(Shorthand):
 
     def matrix_product(self, other: "Node") -> Any:  # what @ does with two matrices
         A, V = self.value, other.value
-        return record(A @ V, (self, lambda e: e @ V.mT), (other, lambda e: A.mT @ e))
+        rules = (self, lambda e: product(e, V.mT)), (other, lambda e: product(A.mT, e))
+        return record(product(A, V), *rules)
 
     def __getitem__(self, index: Any) -> Any:
         x = self.value
@@ -97,6 +99,19 @@ def gradients(L: Node, nodes: Sequence[Node]) -> list[Array]:
             share = unbroadcast(rule(errors[node]), parent.value.shape)
             errors[parent] = errors.get(parent, 0) + share
     return [check.gradient(errors.get(node, np.zeros_like(node.value))) for node in nodes]
+
+
+def look_up(tables: Any, rows: ArrayLike) -> Any:
+    """For each example i, the sum over j of row ``rows[i, j]`` of table j."""
+    U = value_of(tables)
+    picks = check.rows_of_tables(rows, U).T
+    entries = np.arange(U[0].size).reshape(U[0].shape)  # a number for each entry of a table
+
+    def rule(e: Array) -> Array:  # a row gets the error of every example that picked it
+        sums = [np.bincount(entries[picked].ravel(), e.ravel(), entries.size) for picked in picks]
+        return np.array(sums, dtype=float).reshape(U.shape)
+
+    return record(sum(table[picked] for table, picked in zip(U, picks)), (tables, rule))
 
 
 def relu(a: Any) -> Any:
