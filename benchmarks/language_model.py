@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 CHAPTER = Path(__file__).parents[1] / "chapters" / "15-language-model.ipynb"
-TRAINING = "weights = learn("
+TRAINING = "final, _ = learn("
 
 
 def timed(name: str, source: str, names: dict[str, Any]) -> None:
@@ -43,7 +43,7 @@ def main() -> None:
     torch.optim.Adam([torch.zeros(1)])  # its first use imports much, which is not training
     timed(f"PyTorch {torch.__version__}", listing, names)
 
-    ours, theirs = names["weights"], [names[name].detach().numpy() for name in "UVc"]
+    ours, theirs = names["final"], [names[name].detach().numpy() for name in "UVc"]
     gap = max(np.abs(a - b).max() for a, b in zip(ours, theirs))
     print(f"largest difference in a weight: {gap:.1e}")
     for name, weights in ("logitlab", ours), ("PyTorch", theirs):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ Drawing = tuple[Callable[..., None], Callable[..., str]]
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 CURSOR_HEIGHT = 10.0  # in bits, above every bar
+LINE_LENGTH, MOST_LINES = 28, 8  # of a story that fills a panel
 
 
 def visible(characters: str) -> str:
@@ -86,7 +88,7 @@ def rivals(phrase: str, models: dict[str, tuple[Array, int]]) -> Drawing:
         bars(line, range(len(phrase)), bits, GREY)
         _, at_the_marker = drawings[model]
         words = at_the_marker(line, forecast, place)
-        return f"{words} The whole phrase costs {bits.sum():.0f} bits."
+        return f"{words} The whole phrase costs {bits.sum():.1f} bits."
 
     return still, moving
 
@@ -128,6 +130,122 @@ def tallies(book: str, C: int, counted: range, parts: Sequence[range]) -> list[A
     followed = Counter(runs[i] for i in counted)
     seen = Counter(runs[i][:-1] for i in counted)
     return [np.array([(followed[runs[i]], seen[runs[i][:-1]]) for i in part]).T for part in parts]
+
+
+def cost(tally: Array, extra: float) -> Array:
+    """The bits at each place of one of the ``tallies``, with ``extra`` added to every count."""
+    followed, seen = tally
+    return -np.log2((followed + extra) / (seen + len(ALPHABET) * extra))
+
+
+def typescript(ax: Axes, prompt: str, story: str) -> None:
+    """Fill a panel with a story that begins with the prompt, which is in blue."""
+    style: dict[str, Any] = {"family": "monospace", "fontsize": 12, "va": "baseline"}
+    lines = wrap(story, LINE_LENGTH)[:MOST_LINES]
+    lines[0] = " " * len(prompt) + lines[0][len(prompt) :]
+    ax.text(0, 0.9, prompt, color=BLUE, transform=ax.transAxes, **style)
+    for n, line in enumerate(lines):
+        ax.text(0, 0.9 - n / MOST_LINES, line, color=INK, transform=ax.transAxes, **style)
+
+
+def spelling(prompt: str, story: str, vocabulary: set[str]) -> str:
+    """How many of the written words are real, leaving out the last, which may be cut short."""
+    words = story.removeprefix(prompt).split()[:-1]
+    real = sum(word in vocabulary for word in words)
+    return f"Words that are in the training text: {real} of {len(words)}."
+
+
+def learning(
+    costs: dict[int, float],
+    tables: dict[int, float],
+    prompt: str,
+    samples: dict[int, str],
+    vocabulary: set[str],
+) -> Drawing:
+    """The cost and a sample at some steps of training, and the tables' costs by their context."""
+
+    def still(curve: Axes, sheet: Axes) -> None:
+        curve.set_xscale("symlog", linthresh=2, linscale=0.4)
+        curve.set(xlim=(-0.6, 1.5 * max(costs)), ylim=(1.6, 5.1))
+        curve.set(xlabel="steps of training", ylabel="bits a character")
+        curve.set_xticks([0, 10, 100, 1000], ["0", "10", "100", "1000"])
+        for length, bits in tables.items():
+            curve.axhline(bits, color=GREY, linestyle=":", linewidth=1)
+            curve.text(-0.3, bits + 0.05, f"$C = {length}$", color=GREY, fontsize=9)
+        curve.plot(list(costs), list(costs.values()), ".-", color=BLUE)
+        sheet.axis("off")
+
+    def moving(curve: Axes, sheet: Axes, step: int) -> str:
+        curve.plot(step, costs[step], "o", color=ORANGE)
+        typescript(sheet, prompt, samples[step])
+        words = spelling(prompt, samples[step], vocabulary)
+        return f"After {step} steps, {costs[step]:.2f} bits a character. {words}"
+
+    return still, moving
+
+
+def by_rarity(network_bits: Array, tables: dict[int, Array], extra: float) -> Drawing:
+    """The network against each table's ``tallies``, by how often the context had been seen."""
+    least_sightings = {"never": 0, "1–3": 1, "4–19": 4, "20–99": 20, "100+": 100}
+    groups = np.arange(len(least_sightings))
+    models = {"table": (-0.19, ORANGE, "///"), "network": (0.19, BLUE, "")}
+
+    def still(ax: Axes) -> None:
+        ax.set(xlim=(-0.6, len(groups) - 0.4), ylim=(0, 5.4), ylabel="bits a character")
+        ax.set_xticks(groups, list(least_sightings))
+        ax.set_xlabel("times that the context was seen in training")
+        keys = [Rectangle((0, 0), 1, 1, fc=colour, hatch=h) for _, colour, h in models.values()]
+        ax.legend(keys, list(models), loc="upper right", ncols=2)
+
+    def moving(ax: Axes, length: int) -> str:
+        bits = {"table": cost(tables[length], extra), "network": network_bits}
+        group = np.digitize(tables[length][1], list(least_sightings.values())) - 1
+        for name, (shift, colour, hatch) in models.items():
+            means = [bits[name][group == g].mean() for g in groups]
+            drawn = ax.bar(groups + shift, means, 0.38, color=colour, hatch=hatch)
+            ax.bar_label(drawn, fmt="%.1f", fontsize=9)
+        sizes = ", ".join(map(str, np.bincount(group)))
+        overall = ", ".join(f"{name} {each.mean():.2f}" for name, each in bits.items())
+        return f"Places in each group: {sizes}. Bits a character over them all: {overall}."
+
+    return still, moving
+
+
+def hidden_units(units: list[int], H: Array, X: Array, t: Array, Q: Array) -> Drawing:
+    """Each unit's strongest contexts and its totals. H has a column for each of the ``units``;
+    its rows go with the contexts X, the characters t that came next, and the forecasts Q."""
+    listed, K = 8, len(ALPHABET)
+    in_text = np.array([np.bincount(t, h, K) for h in H.T])
+    predicted = H.T @ Q
+
+    def still(contexts: Axes, totals: Axes) -> None:
+        most = H.max()
+        contexts.set(xlim=(-0.4 * most, 1.05 * most), ylim=(listed - 0.4, -0.6), yticks=[])
+        contexts.set(xticks=range(0, int(most) + 1, 2), xlabel="the unit's value")
+        contexts.spines["left"].set_visible(False)
+        alphabet_axes(totals)
+        totals.set(ylim=(0, 1.08 * in_text.max()), ylabel="the unit's total")
+
+    def moving(contexts: Axes, totals: Axes, unit: int) -> str:
+        m = units.index(unit)
+        strongest: dict[str, float] = {}
+        for i in np.argsort(-H[:, m]):
+            strongest["".join(ALPHABET[k] for k in X[i])] = H[i, m]
+            if len(strongest) == listed:
+                break
+        contexts.barh(range(listed), list(strongest.values()), 0.6, color=GREY)
+        for n, words in enumerate(strongest):
+            label = visible(words) + " "
+            contexts.text(0, n, label, color=INK, family="monospace", ha="right", va="center")
+        bars(totals, range(K), in_text[m], BLUE)
+        totals.plot(predicted[m], "o", color=ORANGE, markersize=4, clip_on=False)
+        k = in_text[m].argmax()
+        return (
+            f"Its largest total is for “{visible(ALPHABET[k])}”: {in_text[m, k]:.0f} in the text, "
+            f"and {predicted[m, k]:.0f} by the network."
+        )
+
+    return still, moving
 
 
 def wiring(ax: Axes) -> None:
