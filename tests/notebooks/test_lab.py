@@ -4,6 +4,7 @@ import ast
 import contextlib
 import io
 import warnings
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
@@ -25,7 +26,7 @@ from sklearn.preprocessing import StandardScaler
 
 from logitlab import datasets, mlp
 from logitlab.activations import softmax
-from logitlab.figures import LiveFigure, diagnostics, panels
+from logitlab.figures import LiveFigure, diagnostics, layers, panels
 from logitlab.figures.style import book_style
 
 CELLS = [c for c in nbformat.read(ROOT / "chapters/lab.ipynb", 4).cells if c.cell_type == "code"]
@@ -84,12 +85,16 @@ NUMERIC = [numeric, only_text]
 def run(frame, path, until="\0"):
     """Run the notebook's cells on this table, stopping at the first that mentions ``until``."""
     frame.to_csv(path, index=False)
+    return run_file(path, "answer", {}, until)
+
+
+def run_file(path, target, options, until):
     names, figures, printed = {}, {}, io.StringIO()
     with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="error"):
         for cell in CELLS:
             source = cell.source
             if "parameters" in cell.metadata.get("tags", []):
-                source = f"file, target, options = {str(path)!r}, 'answer', {{}}"
+                source = f"file, target, options = {str(path)!r}, {target!r}, {options!r}"
             elif {"exercise", "remove-cell"} & set(cell.metadata.get("tags", [])):
                 continue
             if until in source:
@@ -120,17 +125,18 @@ def drawn(figure, setting):
 def peer_of(result, *columns):
     """scikit-learn's model with the lab's penalty, fitted by a solver that the lab does not use."""
     rows = result.train.select(*columns) if columns else result.train
-    last = LinearRegression()
-    if rows.categorical:
-        last = LogisticRegression(C=1 / (len(rows.t) * result.l2), solver="newton-cg", tol=1e-9)
+    last = LogisticRegression(C=1 / (len(rows.t) * result.l2), solver="newton-cg", tol=1e-9)
     return make_pipeline(StandardScaler(), last).fit(rows.X, rows.t)
 
 
-def row_of(result, model):
-    return next(line for line in result.printed.splitlines() if line.startswith(model)).split()
+def row_of(result, name):
+    """The numbers in the first printed row that has this name."""
+    lines = result.printed.splitlines()
+    row = next(line for line in lines if line.startswith(f"{name}  "))
+    return [float(cell) for cell in row.removeprefix(name).split()]
 
 
-@pytest.mark.parametrize("kind", CLASSIFIED)
+@pytest.mark.parametrize("kind", CLASSIFIED + NUMERIC)
 def test_classes_are_fitted_and_scored_as_scikit_learn_does(lab, kind):
     result = lab(kind)
     train, (X, t) = result.train, (result.test.X, result.test.t)
@@ -138,33 +144,58 @@ def test_classes_are_fitted_and_scored_as_scikit_learn_does(lab, kind):
     assert result.linear.predict_proba(result.test_std.X) == pytest.approx(
         peer.predict_proba(X), abs=1e-4
     )
-    for name, model in [("linear", peer), ("baseline", DummyClassifier().fit(train.X, train.t))]:
-        _, _, loss, right, _ = row_of(result, name)
-        expected = metrics.log_loss(t, model.predict_proba(X), labels=model.classes_)
-        assert float(loss) == pytest.approx(expected, rel=0.01)
-        assert right == f"{model.score(X, t):.1%}"
-    assert float(row_of(result, "network")[2]) < float(row_of(result, "baseline")[2])
+    for name, model, inputs in [
+        ("linear", peer, X),
+        ("one feature", peer_of(result, result.best), result.test.select(result.best).X),
+        ("baseline", DummyClassifier().fit(train.X, train.t), X),
+    ]:
+        loss = metrics.log_loss(t, model.predict_proba(inputs), labels=model.classes_)
+        assert row_of(result, name)[1] == pytest.approx(loss, abs=0.001)
+        if name != "baseline":  # whose classes may tie
+            assert row_of(result, name)[2] == pytest.approx(model.score(inputs, t), abs=0.001)
+    assert row_of(result, "network")[1] < row_of(result, "baseline")[1]
     assert "to a thousandth: True" in result.printed
+
+
+def test_the_best_single_feature_is_the_one_with_the_largest_weight(lab):
+    assert lab(two_class).best == "x0"
+
+
+@pytest.mark.parametrize("kind", NUMERIC)
+def test_a_quantity_is_cut_at_its_median_for_the_main_road_and_the_reader_is_told(lab, kind):
+    result = lab(kind)
+    over = result.table.t > np.median(result.table.t)
+    assert np.array_equal(result.data.t == result.classes[1], over)
+    assert "The target is a quantity." in result.printed
+    assert "The target is a quantity." not in lab(two_class).printed
+
+
+def test_a_quantity_that_is_mostly_at_its_greatest_still_makes_two_classes(lab):
+    result = lab(numeric)
+    capped = replace(result.table, t=np.minimum(result.table.t, 480))
+    assert np.array_equal(np.char.startswith(result.as_classes(capped).t, "over"), capped.t == 480)
 
 
 @pytest.mark.parametrize("kind", NUMERIC)
 def test_a_quantity_is_fitted_and_scored_as_scikit_learn_does(lab, kind):
     result = lab(kind)
-    predicted = peer_of(result).predict(result.test.X)
-    assert result.linear.predict(result.test_std.X) == pytest.approx(predicted)
-    mean = np.full(len(predicted), result.train.t.mean())
-    for name, guess in [("linear", predicted), ("baseline", mean)]:
-        expected = metrics.mean_squared_error(result.test.t, guess)
-        assert float(row_of(result, name)[2]) == pytest.approx(expected, rel=0.01)
-    assert "to a thousandth: True" in result.printed
+    table, train, test = result.table, result.a, result.b
+    assert result.amounts is table
+    predicted = LinearRegression().fit(train.X, train.t).predict(test.X)
+    for name, guess in [("linear", predicted), ("baseline", np.full(len(test.t), train.t.mean()))]:
+        error = metrics.root_mean_squared_error(test.t, guess)
+        assert f"{name:9} typical error {error:.3g}" in result.printed
+    middling = LinearRegression().fit(table.X, table.t).predict([np.median(table.X, axis=0)])
+    assert f"at its median: {middling[0]:.4g}" in result.printed
 
 
 @pytest.mark.parametrize(("kind", "peer"), [(two_class, sm.Logit), (only_text, sm.OLS)])
 def test_the_weights_and_their_standard_errors_are_statsmodels(lab, kind, peer):
     result = lab(kind)
-    fit = peer(result.train_std.t, sm.add_constant(result.train_std.X)).fit(disp=0)
-    table = result.printed.partition("standard error\n")[2].splitlines()
-    printed = [line.split()[-2:] for line in table[: len(result.data.feature_names)]]
+    rows, which = (result.train_std, 1) if kind is two_class else (result.a_std, -1)
+    fit = peer(rows.t, sm.add_constant(rows.X)).fit(disp=0)
+    table = result.printed.split("standard error\n")[which].splitlines()
+    printed = [line.split()[-2:] for line in table[: len(result.names)]]
     expected = np.column_stack([fit.params, fit.bse])[1:]
     assert np.array(printed, dtype=float) == pytest.approx(expected, rel=0.01)
 
@@ -174,48 +205,72 @@ def test_the_entropy_is_the_baselines_loss_and_the_rows_are_sorted_by_their_own(
     result = lab(kind)
     expected = entropy(np.unique(result.train.t, return_counts=True)[1])
     assert f"entropy of the target: {expected:.3f}" in result.printed
-    assert float(row_of(result, "baseline")[1]) == pytest.approx(expected, rel=0.01)
+    assert row_of(result, "baseline")[0] == pytest.approx(expected, rel=0.01)
     doubts = np.sort(entropy(peer_of(result).predict_proba(result.test.X), axis=1))
     for name, third in zip(["surest", "middling", "least sure"], np.array_split(doubts, 3)):
-        assert float(row_of(result, name)[-3]) == pytest.approx(third.mean(), abs=0.006)
+        assert row_of(result, name)[0] == pytest.approx(third.mean(), abs=0.006)
 
 
-def test_two_classes_get_scikit_learns_recall_and_area(lab):
-    result = lab(two_class)
-    peer, X, t = peer_of(result), result.test.X, result.test.t
-    assert f"recall of 1: {metrics.recall_score(t, peer.predict(X)):.2f}" in result.printed
-    assert f"curve: {metrics.roc_auc_score(t, peer.decision_function(X)):.2f}" in result.printed
-    assert "ROC" not in lab(many_class).printed + lab(numeric).printed
-
-
-@pytest.mark.parametrize("kind", [two_class, numeric])
-def test_a_new_row_is_predicted_from_the_whole_table(lab, kind):
+@pytest.mark.parametrize("kind", [two_class, many_class])
+def test_the_threshold_and_its_curve_are_scikit_learns(lab, kind):
     result = lab(kind)
-    data, x = result.data, np.median(result.data.X, axis=0)
-    x[0] = data.X[:, 0].max()
-    if kind is numeric:
-        x[-1] = 2 * x[0]  # its last column repeats its first
+    peer, is_wanted = peer_of(result), result.test.t == result.wanted
+    p = peer.predict_proba(result.test.X)[:, list(peer.classes_).index(result.wanted)]
+    (_, false), (missed, _) = metrics.confusion_matrix(is_wanted, p >= 0.2)
+    assert row_of(result, "by the costs") == [missed, false, 4 * missed + false]
+    texts, readout = drawn(result.figures["lab-threshold"], [4])
+    assert readout == f"Missed: {missed}. False alarms: {false}. Cost: {4 * missed + false}."
+    assert f"area {metrics.roc_auc_score(is_wanted, p):.2f}" in texts
+
+
+def test_there_is_no_curve_for_test_rows_of_one_class():
+    assert diagnostics.threshold(np.array([0.2, 0.7]), np.array([True, True]), 4) is None
+
+
+def test_a_new_row_is_predicted_from_the_whole_table(lab):
+    result = lab(two_class)
+    data, rows = result.data, np.tile(np.median(result.data.X, axis=0), (2, 1))
+    rows[1, 0] = data.X[:, 0].max()
     peer = peer_of(SimpleNamespace(train=data, l2=result.l2))
-    expected = peer.predict_proba([x])[0, 1] if data.categorical else peer.predict([x])[0]
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        result.print_prediction(result.final, data, dict(zip(data.feature_names, x)))
-    assert float(printed.getvalue().split()[-1]) == pytest.approx(expected, abs=0.006)
-    with pytest.raises(ValueError, match="beak"):
-        result.print_prediction(result.final, data, {"beak": 1})
+    assert result.forecasts == pytest.approx(peer.predict_proba(rows), abs=1e-4)
 
 
 def test_the_network_finds_a_curve_that_the_line_misses(lab):
-    assert float(row_of(lab(numeric), "network")[2]) < float(row_of(lab(numeric), "linear")[2]) / 2
+    squares = lab(numeric).squares
+    assert squares["network"].mean() < squares["linear"].mean() / 2
+
+
+def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_names():
+    file, options = datasets.path("penguins_untidy"), {}
+    for name, value in ("case", "merge"), ("missing", "drop"):
+        with pytest.raises(ValueError, match=f"{name}="):
+            datasets.read_csv(file, "sex", **options)
+        options[name] = value
+    careless = run_file(file, "sex", options, until="margin")
+    assert row_of(careless, "linear")[2] == 1 and row_of(careless, "body_mass_g")[2] == 99999
+    assert "Column 'ring=white' is enough" in careless.printed.replace("\n", " ")
+
+    options |= {"na_values": [99999], "drop": ["ring"]}
+    result = run_file(file, "sex", options, until="final =")
+    real = datasets.read_csv(datasets.path("penguins"), "sex", missing="drop")
+    assert set(zip(map(tuple, result.data.X), result.data.t)) < set(zip(map(tuple, real.X), real.t))
+    report = next(cell.source for cell in CELLS if "an-untidy-table" in cell.source)
+    losses, wrong = result.every, np.sum(result.linear.predict(result.test_std.X) != result.test.t)
+    for words in [
+        f"{len(result.data.t)} penguins",
+        f"{len(result.data.dropped_rows)} birds",
+        f"about {losses.mean():.2f} on unseen rows (from {losses.min():.2f} to {losses.max():.2f}",
+        f"scored {row_of(result, 'one feature')[1]:.3f}",
+        f"{wrong} of the {len(result.test.t)} test birds",
+    ]:
+        assert words in report
 
 
 def test_what_is_wrong_with_a_table_is_said(lab):
     assert "separable (complete separation)" in lab(separable).printed
     assert "Column 'x0' is enough" in lab(separable).printed.replace("\n", " ")
-    assert "A best fit exists." in lab(two_class).printed
-    assert (
-        "class 12: 1 to train on, 0 held out  (too few to judge this class)"
-        in lab(many_class).printed
-    )
+    assert lab(two_class).weights is not None and lab(separable).weights is None
+    assert row_of(lab(many_class), "a long name for class 12") == [1, 0]
     assert "not unique" in lab(numeric).printed
     assert "not unique" in lab(odd_names).printed
 
@@ -231,16 +286,13 @@ def test_no_choice_depends_on_the_held_out_rows(lab, tmp_path):
     assert np.array_equal(after.network.network.theta, before.network.network.theta)
 
 
-@pytest.mark.parametrize("kind", [two_class, many_class, only_text, numeric])
+@pytest.mark.parametrize("kind", [two_class, many_class, only_text])
 def test_the_picker_fits_the_columns_that_were_picked(lab, kind):
     result = lab(kind)
     for setting in [(0, 0), (1, 0), (0, len(result.columns) - 1)]:
         names = list(dict.fromkeys(result.columns[i] for i in setting))
         peer, rows = peer_of(result, *names), result.test.select(*names)
-        if rows.categorical:
-            expected = f"{np.sum(peer.predict(rows.X) == rows.t)} of {len(rows.t)} right"
-        else:
-            expected = f"error {metrics.root_mean_squared_error(rows.t, peer.predict(rows.X)):.3g}"
+        expected = f"{np.sum(peer.predict(rows.X) == rows.t)} of {len(rows.t)} right"
         _, readout = drawn(result.figures["lab-regions"], setting)
         assert readout.partition(";")[0].endswith(f" {expected}")
 
@@ -303,6 +355,17 @@ def test_a_network_has_a_logit_for_each_class(output):
     model = mlp.fit(flights.X, flights.t, 3, output=output, epochs=2)
     assert model.logits(flights.X).shape == (23, 2)
     assert softmax(model.logits(flights.X)) == pytest.approx(model.predict_proba(flights.X))
+
+
+@pytest.mark.parametrize("name", ["lab-look", "lab-regions"])
+def test_a_class_is_drawn_as_one_path_with_a_mark_for_each_row(lab, name):
+    result = lab(two_class)
+    scene, rows = result.figures[name].scene, result.train if name == "lab-look" else result.test
+    with book_style(), scene.at(scene.start) as (added, _):
+        documents = [layers.draw(scene.panels[0], [marks]) for marks in added[0][0].lines]
+    for label, document in zip(result.classes, documents, strict=True):
+        assert document.count("<path") == 1 and "<use" not in document
+        assert document.count("M ") == np.sum(rows.t == label)
 
 
 def test_tied_values_are_spread_but_stay_nearest_their_own():

@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 from .. import metrics
 from .._solver.scaling import standardise
 from ..datasets import Dataset
-from .controls import Choice
+from .controls import Choice, Handle, Slider, steps
 from .figure import LiveFigure, StillFigure
 from .panels import (
     MOST_NAMED,
+    Marks,
     against_target,
     along_one,
     canvas,
@@ -31,7 +32,7 @@ from .panels import (
     spread_ties,
     ticks,
 )
-from .style import BLUE, COLOURS, GREY, INK, PANEL_HEIGHT
+from .style import BLUE, COLOURS, GREY, INK, ORANGE, PANEL_HEIGHT
 
 Array = NDArray[Any]
 
@@ -71,16 +72,16 @@ def calibration(classes: Array, t: Array, p: Array) -> metrics.Calibration:
     return metrics.calibration(happened, p, bins=5, classes=[False, True])
 
 
-def look(data: Dataset, columns: Sequence[str]) -> LiveFigure:
+def look(data: Dataset, columns: Sequence[str], name: str = "lab-look") -> LiveFigure:
     """The target against one of the ``columns``, with a control to choose which."""
     classes, drawn = np.unique(data.t), _at_most(data, MOST_POINTS)
 
-    def moving(frame: Axes, name: str = columns[0]) -> None:
-        rows = drawn.select(name)
+    def moving(frame: Axes, column: str = columns[0]) -> None:
+        rows = drawn.select(column)
         against_target(canvas(frame, 1.15), replace(rows, X=spread_ties(rows.X)), classes)
 
     return _picker(
-        "lab-look", Axes.set_axis_off, moving, {"name": ("column", 1)}, data, columns,
+        name, Axes.set_axis_off, moving, {"column": ("column", 1)}, data, columns,
         height=_height(len(classes) if data.categorical else 0),
         caption=f"""The target against one column, for up to about {MOST_POINTS} training rows.
         So that they can be seen, the marks are spread at random within a class, and sideways too
@@ -131,16 +132,57 @@ def errors(
     )  # fmt: skip
 
 
+def threshold(p: Array, is_wanted: Array, miss: float) -> LiveFigure | None:
+    """A threshold on the probabilities p of one class, and its place on the ROC curve.
+
+    A ``miss`` costs that many false alarms. There is no curve unless the rows are of both kinds.
+    """
+    if is_wanted.all() or not is_wanted.any():
+        return None
+    false_rate, true_rate, _ = metrics.roc(is_wanted, p)
+    edges = np.linspace(0, 1, 21)
+    wanted, others = (np.histogram(p[rows], edges)[0] for rows in (is_wanted, ~is_wanted))
+    top = 1.15 * max(wanted.max(), others.max())
+
+    def still(counts: Axes, curve: Axes) -> None:
+        counts.stairs(others, edges, fill=True, color=BLUE, alpha=0.4, label="the others")
+        counts.stairs(wanted, edges, color=ORANGE, hatch="///", label="wanted")
+        counts.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+        counts.set(xlim=(-0.04, 1.04), ylim=(0, 1.1 * top))
+        counts.set(xlabel="probability of the wanted class", ylabel="test rows")
+        curve.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1)
+        curve.plot(false_rate, true_rate, color=INK)
+        curve.text(1, 0.03, f"area {metrics.auc(is_wanted, p):.2f}", ha="right")
+        curve.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04))
+        curve.set(xlabel="share of the others flagged", ylabel="share of the wanted flagged")
+
+    def moving(counts: Axes, curve: Axes, tau: float) -> str:
+        flagged = p >= tau
+        counts.plot([tau, tau], [0, top], "o-", color=INK, markevery=[1], linewidth=1.2)
+        curve.plot(flagged[~is_wanted].mean(), flagged[is_wanted].mean(), "o", color=ORANGE)
+        missed, false = np.sum(is_wanted & ~flagged), np.sum(~is_wanted & flagged)
+        return f"Missed: {missed}. False alarms: {false}. Cost: {miss * missed + false:g}."
+
+    return LiveFigure(
+        "lab-threshold", still, moving, {"tau": Slider("threshold", steps(0, 1, 0.05), start=0.5)},
+        handles=[Handle("tau", lambda tau: (tau, top))], panels=2,
+        caption="""The test rows by their forecasts: those to the right of the threshold are
+        flagged. Then the ROC curve, with a dot for this threshold.""",
+        alt="""Two histograms of forecasts are cut by an upright line. Beside them a curve climbs
+        from one corner of a square to the opposite one, and a dot on it follows the line.""",
+    )  # fmt: skip
+
+
 def regions(
     fitters: Mapping[str, Callable[[Dataset], Any]],
     train: Dataset,
     held_out: Dataset,
     columns: Sequence[str],
 ) -> LiveFigure:
-    """A panel for each way of fitting, given the two picked ``columns`` in standard units."""
+    """A panel for each classifier, fitted to the two picked ``columns`` in standard units."""
     classes, rows = np.unique(train.t), _at_most(train, MOST_ROWS)
     drawn = _at_most(held_out, MOST_POINTS)
-    named = classes if train.categorical and len(classes) <= MOST_NAMED else classes[:0]
+    named = classes if len(classes) <= MOST_NAMED else classes[:0]
 
     @cache
     def fitted(names: tuple[str, ...]) -> list[Any]:
@@ -159,7 +201,7 @@ def regions(
     def moving(*frames: Axes, across: str = columns[0], up: str = columns[0]) -> str:
         names = tuple(sorted({across, up}))  # so that swapping the axes shows the same model
         for frame, model in zip(frames, fitted(names)):
-            ax = canvas(frame, 1.15 if across == up and train.categorical else 0.75)
+            ax = canvas(frame, 1.15 if across == up else 0.75)
             if across == up:
                 along_one(ax, model, rows.select(across), drawn.select(across), classes)
             else:
@@ -168,14 +210,13 @@ def regions(
         scores = (_score(model, held_out.select(*names)) for model in fitted(names))
         return "Held out: " + "; ".join(f"{a}, {b}" for a, b in zip(fitters, scores)) + "."
 
-    what = "Decision regions" if train.categorical else "Predictions"
     return _picker(
         "lab-regions", still, moving, {"across": ("across", 0), "up": ("up", 1)}, train, columns,
         panels=len(fitters), height=3.3 + 0.21 * -(-len(named) // 3),
-        caption=f"""{what} of models fitted to the chosen columns alone, on up to about
+        caption=f"""Decision regions of models fitted to the chosen columns alone, on up to about
         {MOST_ROWS:,} training rows. The marks are test rows, spread a little where a column
         has few values.""",
-        alt=f"{what} of each model over the chosen columns, with the held-out rows marked on them.",
+        alt="Each model's regions over the chosen columns, with the held-out rows marked on them.",
     )  # fmt: skip
 
 
@@ -258,7 +299,7 @@ def _number_errors(train: Dataset, rows: Dataset) -> tuple[Callable[..., None], 
         ax, predicted = canvas(first), model.predict(drawn.X)
         ends = limits(predicted, drawn.t)
         ax.plot(ends, ends, "--", color=GREY, linewidth=1)
-        ax.plot(predicted, drawn.t, **mark(0))
+        ax.add_line(Marks(predicted, drawn.t, **mark(0)))
         ax.set(xlim=ends, ylim=ends, xlabel="predicted", ylabel=plain(rows.target_name))
         ax, r = canvas(second), rows.t - model.predict(rows.X)
         s = np.sqrt(np.mean((train.t - model.predict(train.X)) ** 2))

@@ -5,16 +5,42 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
 from ..datasets import Dataset
 from .marks import _colour, plane, shade_classes
-from .style import COLOURS, GREY, INK, MARKERS
+from .style import COLOURS, GREY, MARKERS
 
 Array = NDArray[Any]
 
 MOST_NAMED = 20  # classes named in a legend, or counted in the cells of a confusion matrix
 FEW_VALUES = 30  # a column with no more than these piles its marks up
+SPECK = Path([(-0.03, 0), (0.03, 0)], [Path.MOVETO, Path.LINETO])  # round ends make it a dot
+
+
+class Marks(Line2D):
+    """Markers drawn as one path. A browser is slow to swap in hundreds of separate elements."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        centres = self.get_transform().transform(self.get_xydata())
+        if not len(centres):
+            return
+        is_dot, style = self.get_marker() == "o", MarkerStyle(self.get_marker())
+        shape = SPECK if is_dot else style.get_path().transformed(style.get_transform())
+        corners = renderer.points_to_pixels(self.get_markersize()) * np.asarray(shape.vertices)
+        codes = np.tile(np.asarray(shape.codes), len(centres))
+        path = Path((centres[:, None] + corners).reshape(-1, 2), codes)
+        path.should_simplify = False
+        pen: dict[str, Any] = {"lw": self.get_markersize() if is_dot else 0, "capstyle": "round"}
+        patch = PathPatch(path, color=self.get_color(), fill=not is_dot, snap=False, **pen)
+        patch.set_transform(IdentityTransform())
+        patch.draw(renderer)
 
 
 def against_target(ax: Axes, rows: Dataset, classes: Array) -> None:
@@ -40,14 +66,10 @@ def spread_ties(x: Array, seed: int = 1) -> Array:
 
 
 def along_one(ax: Axes, model: Any, train: Dataset, rows: Dataset, classes: Array) -> None:
-    """The rows against their one column, with the model's regions or its curve."""
+    """The rows against their one column, with the model's regions."""
     against_target(ax, rows, classes)
     ax.set_xlim(limits(train.X, rows.X))
-    if rows.categorical:
-        _shade(ax, lambda points: model.logits(points[:, :1]), classes)
-    else:
-        x = np.linspace(*ax.get_xlim(), 100)
-        ax.plot(x, model.predict(x[:, None]), color=INK)
+    _shade(ax, lambda points: model.logits(points[:, :1]), classes)
 
 
 def over_two(
@@ -60,14 +82,7 @@ def over_two(
     xlabel, ylabel = map(plain, rows.feature_names)
     ax.set(xlim=xlim, ylim=ylim, xlabel=xlabel, ylabel=ylabel)
     _scatter(ax, x, y, rows, classes)
-    if rows.categorical:
-        _shade(ax, lambda points: model.logits(points[:, order]), classes)
-        return
-    u, v, points = plane(ax)
-    z = model.predict(points[:, order]).reshape(u.shape)
-    if np.ptp(z) > 0:
-        for label in ax.clabel(ax.contour(u, v, z, 6, colors=INK, linewidths=1), fontsize=9):
-            label.set_clip_on(False)  # or 9000 at the edge would read as 90
+    _shade(ax, lambda points: model.logits(points[:, order]), classes)
 
 
 def _shade(ax: Axes, logits: Callable[[Array], Array], classes: Array) -> None:
@@ -90,7 +105,8 @@ def _scatter(ax: Axes, x: Array, y: Array, rows: Dataset, classes: Array) -> Non
     """A class keeps its mark even when some of the ``classes`` have no rows here."""
     groups = [rows.t == label for label in classes] if rows.categorical else [slice(None)]
     for k, group in enumerate(groups):
-        ax.plot(x[group], y[group], **mark(k))
+        ax.add_line(Marks(x[group], y[group], **mark(k)))
+    ax.autoscale_view()
 
 
 def mark(k: int) -> dict[str, Any]:
