@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.contour import QuadContourSet
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
@@ -14,8 +15,25 @@ from logitlab.figures import BLUE, GREY, INK, ORANGE, plane
 Array = NDArray[np.float64]
 
 LEVELS = (0.45, 0.48, 0.53, 0.6, 0.7, 0.9)
+LABEL_PLACES = ((-1.2, -0.28), (-1.4, -0.36), (-1.7, -0.56), (0.1, -0.36), (-2.3, -0.03))
 GAUGES = {"damaged flights": range(0, 16, 5), "their mean temperature (°F)": range(55, 76, 5)}
 GAUGE_HEIGHTS, GAUGE_COLOURS = (1.1, 0), (ORANGE, BLUE)
+
+
+def _in_units(
+    bias: Array, weight: Array, x: Array, zero: float, unit: float
+) -> tuple[Array, Array]:
+    """Standardised weights, for temperatures measured from ``zero`` in steps of ``unit``."""
+    return bias + weight * (zero - x.mean()) / x.std(), weight * unit / x.std()
+
+
+def _contours(ax: Axes, x: Array, t: Array, zero: float, unit: float) -> QuadContourSet:
+    # The grid is laid out in standard units, where it cannot miss a narrow ravine.
+    bias, weight = np.meshgrid(np.linspace(-5, 2, 70), np.linspace(-5, 1.5, 70))
+    z = bias[..., None] + weight[..., None] * (x - x.mean()) / x.std()
+    heights = (softplus(z) - t * z).mean(axis=-1)
+    places = _in_units(bias, weight, x, zero, unit)
+    return ax.contour(*places, heights, LEVELS, colors=GREY, linewidths=0.7)
 
 
 def draw_contours(ax: Axes, x: Array, t: Array, zero: float = 0, unit: float = 1) -> None:
@@ -23,18 +41,16 @@ def draw_contours(ax: Axes, x: Array, t: Array, zero: float = 0, unit: float = 1
 
     The temperatures x are measured from ``zero``, in steps of ``unit``.
     """
-    # The grid is laid out in standard units, where it cannot miss a narrow ravine.
-    standard = (x - x.mean()) / x.std()
-    bias, weight = np.meshgrid(np.linspace(-5, 2, 70), np.linspace(-5, 1.5, 70))
-    z = bias[..., None] + weight[..., None] * standard
-    heights = (softplus(z) - t * z).mean(axis=-1)
+    _contours(ax, x, t, zero, unit)
+    best = logistic.fit(((x - x.mean()) / x.std())[:, None], t)
+    star = _in_units(best.bias, best.weights[0], x, zero, unit)
+    ax.plot(*star, "*", color=INK, markersize=12, zorder=3)
 
-    def in_units(bias: Array, weight: Array) -> tuple[Array, Array]:
-        return bias + weight * (zero - x.mean()) / x.std(), weight * unit / x.std()
 
-    ax.contour(*in_units(bias, weight), heights, LEVELS, colors=GREY, linewidths=0.7)
-    best = logistic.fit(standard[:, None], t)
-    ax.plot(*in_units(best.bias, best.weights[0]), "*", color=INK, markersize=12, zorder=3)
+def draw_labelled_map(ax: Axes, x: Array, t: Array) -> None:
+    """Contours of the loss over (logit at 70 °F, weight), each with its height, and no star."""
+    lines = _contours(ax, x, t, zero=70, unit=1)
+    ax.clabel(lines, manual=LABEL_PLACES, fmt="%.2f", fontsize=9, colors=INK, inline_spacing=2)
 
 
 def trail(X: Array, t: ArrayLike, rate: float, counts: Sequence[int]) -> Array:
