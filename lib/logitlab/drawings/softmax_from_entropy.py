@@ -129,7 +129,7 @@ def arch_and_sigmoid() -> Drawing:
         curve.set(xlabel="$z$, minus the slope", ylabel="probability $p$")
 
     def moving(arch: Axes, curve: Axes, z: float) -> str:
-        p, top, so_far = float(sigmoid(z)), arch_height(z), np.linspace(leftmost, z, 41)
+        p, top, so_far = float(sigmoid(z)), float(arch_height(z)), np.linspace(leftmost, z, 41)
         arch.plot([p, p], [0, top], ":", color=GREY, linewidth=1.2)
         arch.plot(p + run, top - z * run, color=ORANGE, linewidth=1.4)
         arch.plot(p, top, "o", color=ORANGE)
