@@ -3,18 +3,22 @@
 import io
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from .scene import Scene, Setting
 from .style import book_style
 from .svg import SLOT, Tidier
 
 Place = tuple[int, float]  # a panel, and a height in its stacking order
+Size = tuple[float, float, float]  # a text's width, height and descent
 
 
 class _Slot(Artist):
@@ -29,10 +33,22 @@ class _Slot(Artist):
         renderer.close_group("slot")
 
 
+class _Renderer(RendererSVG):
+    """Matplotlib measures a text anew for each renderer, and every layer has one of its own."""
+
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Size:
+        return _measured(s, prop.copy(), ismath)
+
+
+@lru_cache(maxsize=4096)
+def _measured(text: str, font: FontProperties, is_math: Any) -> Size:
+    return text_to_path.get_text_width_height_descent(text, font, is_math)
+
+
 def draw(panel: Figure, artists: Iterable[Artist]) -> str:
     """An SVG document of the panel's size that holds only these artists."""
     file = io.StringIO()
-    renderer = RendererSVG(*panel.bbox.size, file, image_dpi=144, metadata=_NO_METADATA)
+    renderer = _Renderer(*panel.bbox.size, file, image_dpi=144, metadata=_NO_METADATA)
     for artist in artists:
         artist.draw(renderer)
     renderer.finalize()

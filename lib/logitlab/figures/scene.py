@@ -38,8 +38,10 @@ class Scene:
             still(*self.axes)
             for panel, ax in zip(self.panels, self.axes):
                 panel.draw_without_rendering()
-                panel.set_layout_engine("none")
+                panel.set_layout_engine(None)  # with "none", saving would draw everything twice
                 ax.set_autoscale_on(False)
+                # The limits are fixed now, and measuring a bar takes longer than drawing it.
+                vars(ax)["_update_patch_limits"] = lambda patch: None
 
     def settings(self) -> list[tuple[int, ...]]:
         """Every setting, with the last control changing fastest."""
