@@ -7,6 +7,7 @@ import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
+from pybtex.backends import plaintext
 from pybtex.database import Entry
 from pybtex.richtext import Text
 from sphinx.environment import BuildEnvironment
@@ -107,7 +108,7 @@ def _quotation(match: re.Match[str]) -> str:
 
 
 def _plain(latex: str) -> str:
-    return Text.from_latex(latex).render_as("text")
+    return Text.from_latex(latex).render(plaintext.Backend())
 
 
 def _field(work: Entry, *names: str) -> str:
