@@ -85,3 +85,22 @@ def test_a_notebook_depends_on_the_results_that_it_cites_and_on_no_others(tmp_pa
         return execution._kept(app, "toy", notebook) != before
 
     assert [name for name in stored if reruns_after_rewording(name)] == ["a-slope", "a-rule"]
+
+
+@pytest.mark.parametrize(
+    "cell, modules",
+    [
+        ("from logitlab.drawings import one as drawn", {"one", "two", "three"}),
+        ("from logitlab.drawings.two import line", {"two", "three"}),
+        ("import logitlab.drawings.three", {"three"}),
+        ("drawings = 'one and two'", set()),
+        ("%%time\nimport logitlab.drawings.three", {"one", "two", "three"}),
+    ],
+)
+def test_a_notebook_depends_on_the_drawings_that_it_imports(tmp_path, monkeypatch, cell, modules):
+    (folder := tmp_path / "drawings").mkdir()
+    (folder / "one.py").write_text("from . import two")
+    (folder / "two.py").write_text("from logitlab.drawings.three import line")
+    (folder / "three.py").write_text("def line():\n    from .three import line")
+    monkeypatch.setattr(execution, "DRAWINGS", folder)
+    assert {file.stem for file in execution._drawn([cell])} == modules

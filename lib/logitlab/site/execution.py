@@ -2,14 +2,16 @@
 
 Jupyter Book's own cache overlooks edits to the library and to cell tags. Here a notebook's
 outputs are kept under a digest of its code, of the library that chapters import, and of the
-drawings and stored results that it names. All else is read afresh.
+drawings that it imports and the results that it names. All else is read afresh.
 """
 
+import ast
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from importlib.util import resolve_name
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from .. import drawings
 from ..notebooks.run import execute
 from ..symbolic import index
 
@@ -64,21 +67,35 @@ def _cited(code: str, course: Path) -> list[object]:
     return [stored[name] for name in names]
 
 
-def _drawn(code: str) -> list[Path]:
-    """The modules of drawings that the code names, and those that they name in turn."""
-    texts = {file: file.read_text(encoding="utf-8") for file in DRAWINGS.glob("*.py")}
-    files = [file for file in texts if "drawings" in code and file.stem in code]
-    for file in files:  # the list grows as it is read
-        files += [one for one in texts if f".{one.stem} " in texts[file] and one not in files]
+def _imports(source: str) -> Iterator[str]:
+    """The full name of all that is imported. A relative import is taken to be a drawing's."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), drawings.__name__)
+            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
+
+
+def _drawn(cells: list[str]) -> set[Path]:
+    """The modules of drawings that the cells import, and those that they import in turn."""
+    modules = {f"{drawings.__name__}.{file.stem}": file for file in DRAWINGS.glob("*.py")}
+    sources = [cell for cell in cells if DRAWINGS.name in cell]
+    files: set[Path] = set()
+    for source in sources:  # the list grows as it is read
+        try:
+            found = {modules[name] for name in _imports(source) if name in modules} - files
+        except SyntaxError:  # a cell with IPython's magics, which might import any of them
+            return set(modules.values())
+        sources += [file.read_text(encoding="utf-8") for file in found]
+        files |= found
     return files
 
 
 def _kept(app: Sphinx, docname: str, notebook: NotebookNode) -> Path:
     sources = [cell.source for cell in _code(notebook)]
-    code = "\n".join(sources)
-    key = json.dumps(
-        [app.config.logitlab_library, sources, _cited(code, app.srcdir), _digest(_drawn(code))]
-    )
+    cited, drawn = _cited("\n".join(sources), app.srcdir), _digest(_drawn(sources))
+    key = json.dumps([app.config.logitlab_library, sources, cited, drawn])
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
     return Path(app.doctreedir).parent / ".outputs" / docname / f"{name}.json"
 
