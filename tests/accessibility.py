@@ -29,6 +29,15 @@ SAMPLE_CONTRAST = """(few) => {
   const selector = "[data-contrast], input, select, textarea";
   axe.configure({ rules: [{ id: "color-contrast", selector }] });
 }"""
+
+# Half of the elements that are left are the coloured words of code, and axe places every one.
+UNWRAP_UNSAMPLED_CODE = """() => document.querySelectorAll("pre").forEach((pre) => {
+  for (const word of pre.querySelectorAll("span[class]")) {
+    if (word.attributes.length === 1 && !word.children.length) word.replaceWith(word.textContent);
+  }
+  pre.normalize();
+})"""
+
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
   .filter((fault) => ["serious", "critical"].includes(fault.impact))
   .map((fault) => [fault.id, fault.nodes.slice(0, 3).map((node) => node.html.slice(0, 150))])"""
@@ -42,4 +51,5 @@ def serious_faults(page):
     )
     page.evaluate(Axe().axe_script)
     page.evaluate(SAMPLE_CONTRAST, 2)
+    page.evaluate(UNWRAP_UNSAMPLED_CODE)
     return page.evaluate(SERIOUS)

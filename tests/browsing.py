@@ -15,12 +15,19 @@ NO_BROWSER = (
     "or run `.venv/bin/playwright install chromium`, or set CHROMIUM to its path"
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Not a locator, which would walk the tens of thousands of elements of a chapter at each look.
+IS_TYPESET = """() => "typeset" in document.documentElement.dataset
+  || !document.querySelector("script[src*='maths.js']")"""
 
 
-def launch(playwright):
-    """A headless Chromium, or None if the machine has none."""
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    for name in [*names, playwright.chromium.executable_path]:
+def launch(playwright, prefer_shell=False):
+    """A headless Chromium, or None if the machine has none.
+
+    The shell is the same engine with no window around it, and opens a page in half the time.
+    """
+    names = ["chromium-headless-shell"] if prefer_shell else []
+    names += ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
+    for name in [os.environ.get("CHROMIUM", ""), *names]:
         if path := shutil.which(name):
             return playwright.chromium.launch(executable_path=path, args=QUIET)
     return None
@@ -51,8 +58,8 @@ def open_page(browser, address, faults, width=1280, scheme="light", **options):
     page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     page.on("console", note_console)
     page.goto(address.resolve().as_uri() if isinstance(address, Path) else address)
-    if options.get("java_script_enabled", True) and page.locator("script[src*='maths.js']").count():
-        page.wait_for_selector("html[data-typeset]", state="attached")
+    if options.get("java_script_enabled", True):
+        page.wait_for_function(IS_TYPESET)
     return page
 
 

@@ -63,10 +63,13 @@ def run_cell(source, namespace, label):
 
 
 @functools.cache
-def exercises_in(path):
-    """Each cell tagged `exercise`, run with nothing but the notebook's first code cell."""
+def exercises_in(path, mentioning=""):
+    """Each cell tagged `exercise`, run with nothing but the notebook's first code cell.
+
+    Some exercises take seconds to make, so a test can ask for the cells that mention some text.
+    """
     cells = nbformat.read(path, as_version=4).cells
-    tagged = [n for n, cell in enumerate(cells) if "exercise" in tags(cell)]
+    tagged = [n for n, c in enumerate(cells) if "exercise" in tags(c) and mentioning in c.source]
     if not tagged:
         return []
     first = {"__name__": "__main__"}

@@ -3,12 +3,11 @@
 import re
 
 import pytest
+from accessibility import THIN_OUT
 from book import NOTEBOOKS
 from bs4 import BeautifulSoup
 from exercise_sets import WORDS, exercises_in, feedback
 from running import run
-
-from logitlab.exercises import Code
 
 # Scrolling a long page to each button would take longer than running the cells.
 RUN_ALL = """async () => {
@@ -41,9 +40,10 @@ def words(text):
 def test_nearly_every_visible_cell_runs_and_the_rest_say_why(site):
     pages = [(site / f"chapters/{path.stem}.html").read_text("utf-8") for path in NOTEBOOKS]
     visible = [
-        cell
+        code.parent
         for page in pages
-        for cell in BeautifulSoup(page, "html.parser").select("div.cell:has(> .cell_input)")
+        for code in BeautifulSoup(page, "html.parser").find_all(class_="cell_input")
+        if code.parent.name == "div" and "cell" in code.parent.get("class", [])
     ]
     others = [cell for cell in visible if "runnable" not in cell["class"]]
     assert len(others) <= 0.05 * len(visible)
@@ -59,9 +59,11 @@ def test_cells_give_the_books_output_and_exercises_the_notebooks_words(served, v
     assert outcomes
     assert [one for one in outcomes if one[1].strip() != one[2].strip()] == []
 
-    for exercise in (found.exercise for found in exercises_in(path)):
-        if not isinstance(marker := exercise.answer, Code):
-            continue
+    page.evaluate(THIN_OUT)  # or each press of a button would search every formula
+    exercises = [found.exercise for found in exercises_in(path, mentioning="Code(")]
+    assert page.locator(".exercise .cell-tools").count() == len(exercises)
+    for exercise in exercises:
+        marker = exercise.answer
         box = page.locator(f"#exercise-{exercise.name}")
         verdict = box.locator(".exercise-verdict")
         for number, (slip, why) in enumerate(marker.slips.items()):

@@ -15,6 +15,11 @@ from accessibility import serious_faults
             f"<div style='color: #bbb'>{'<p hidden>No' * 3}<p>Last</div>",
             ["color-contrast"],
         ),
+        (
+            f"<style>.k {{color: #bbb}}</style><pre>{'<span class=n>no</span> ' * 5}"
+            "<span class=k>last</span></pre>",
+            ["color-contrast"],
+        ),
         ("<button></button>", ["button-name"]),
     ],
 )

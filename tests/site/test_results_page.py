@@ -35,7 +35,7 @@ def test_a_chapter_is_listed_under_its_number_and_its_labels_link_to_their_meani
     for record in index.chapters()[stem]:
         name = record["name"]
         assert section.find("a", href=f"{stem}.html#result-{name}")
-        footer = chapter.select_one(f"#result-{name} .derivation-label")
+        footer = chapter.find(id=f"result-{name}").select_one(".derivation-label")
         words = footer.get_text().replace("’", "'").strip().partition(". ")[0]
         assert words.lower() == result(name).label.lower()
         links = [link["href"].partition("#") for link in footer.select("a")]
