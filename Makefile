@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BUILD := $(BIN)/jupyter-book build . -W -n --keep-going
-PYTEST := $(BIN)/pytest -n auto --dist loadscope --no-loadscope-reorder -rsfE
+PYTEST := $(BIN)/pytest -n auto --dist loadgroup --no-loadscope-reorder -rsfE
 MAKEFLAGS += --no-print-directory
 # The arrays are small, and the tests use the cores themselves.
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
+# With this set, every kernel and build would compile the library anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve scripts book lint quick test lab pdf bench clean
 
@@ -31,8 +33,9 @@ quick: .venv/installed
 	$(MAKE) -j2 lint scripts
 	$(PYTEST) -m "not slow" $(PYTEST_OPTIONS)
 
+# One of pytest's workers builds the book, while the others run the tests that need no site.
 test: .venv/installed
-	$(MAKE) -j3 lint scripts book
+	$(MAKE) -j2 lint scripts
 	$(PYTEST) --nbval tests chapters classroom $(PYTEST_OPTIONS)
 
 lab: .venv/installed
@@ -57,9 +60,12 @@ clean:
 node_modules/.package-lock.json: package-lock.json | .venv/installed
 	$(BIN)/npm ci --loglevel=error
 
+# jsonschema loads rfc3987-syntax if it is there, which adds 2 s to every Jupyter command. It checks
+# a format that no notebook has.
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/python -m pip uninstall --quiet --yes rfc3987-syntax
 	$(BIN)/logitlab setup
 	if [ -e .git ]; then git config diff.notebook.textconv "$(BIN)/python -I lib/logitlab/notebooks/as_text.py"; fi
 	touch $@

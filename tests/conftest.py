@@ -1,5 +1,6 @@
 """Fixtures that build the book and open it in a browser."""
 
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +10,10 @@ from book import ROOT
 from browsing import NO_BROWSER, launch, open_page, serve
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
+from scheduling import fixtures_of, in_order
 
 SLOW_FIXTURES = {"browser", "build_book"}
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def pytest_addoption(parser):
@@ -20,12 +23,17 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark what needs a browser or a build, and start with it, so that the workers end together."""
+    """What needs a browser or a build is slow."""
     for item in items:
-        if item.path.suffix == ".ipynb" or SLOW_FIXTURES & set(getattr(item, "fixturenames", ())):
+        if item.path.suffix == ".ipynb" or SLOW_FIXTURES & fixtures_of(item):
             item.add_marker(pytest.mark.slow)
-    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
-    items.sort(key=lambda item: item.path not in slow_files)
+    items[:] = in_order(items)
+
+
+def pytest_collection_finish():
+    """The garbage collector would otherwise keep searching SymPy's objects and pytest's."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -52,16 +60,28 @@ def build_book():
 
 
 @pytest.fixture(scope="session")
-def built(build_book, testrun_uid):
+def built(request, build_book, testrun_uid):
     """The real book in a builder's format, built once however many workers ask for it."""
+
+    def build_or_stop(builder):
+        try:
+            build_book(ROOT, builder)
+        except RuntimeError:
+            request.session.shouldfail = f"the book's {builder} build failed"
+            raise
 
     def once(builder):
         stamp = ROOT / "_build" / f".tested-{builder}"
         stamp.parent.mkdir(exist_ok=True)
-        with FileLock(ROOT / "_build/.lock"):
-            if not stamp.exists() or stamp.read_text() != testrun_uid:
-                build_book(ROOT, builder)
-                stamp.write_text(testrun_uid)
+
+        def is_built():
+            return stamp.exists() and stamp.read_text() == testrun_uid
+
+        if not is_built():  # asked first, since the lock may be held for another format
+            with FileLock(ROOT / "_build/.lock"):
+                if not is_built():
+                    build_or_stop(builder)
+                    stamp.write_text(testrun_uid)
         return ROOT / "_build" / builder
 
     return once
@@ -82,7 +102,7 @@ def served(site):
 def browser():
     # Playwright holds an event loop while it runs, which would stand in a kernel client's way.
     with sync_playwright() as playwright:
-        chromium = launch(playwright)
+        chromium = launch(playwright, prefer_shell=True)
         if chromium is None:
             pytest.skip(NO_BROWSER)
         yield chromium

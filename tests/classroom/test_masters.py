@@ -24,7 +24,8 @@ from logitlab.exercises import Code, Derive, Formula, Number, Proof
 
 SECRET = "a secret for these tests, and for nothing else"
 COPY = Copy(Student("s001"), "0123456789", {})
-pytestmark = pytest.mark.parametrize("master", MASTERS, ids=lambda path: path.stem)
+each_master = pytest.mark.parametrize("master", MASTERS, ids=lambda path: path.stem)
+pytestmark = [pytest.mark.slow, each_master]
 
 
 sheet_of = cache(load_master)

@@ -11,8 +11,10 @@ from exercise_sets import answer, exercises_in, feedback, run_cell, tags
 from logitlab.exercises import Choice, Code, Formula, Proof
 from logitlab.exercises.exercise import DIFFICULTIES, PREDICT
 
+pytestmark = pytest.mark.slow
 WITH_EXERCISES = [path for path in NOTEBOOKS if '"exercise"' in path.read_text(encoding="utf-8")]
 each_notebook = pytest.mark.parametrize("path", WITH_EXERCISES, ids=lambda path: path.stem)
+BAD_FORMULAS = "document.querySelectorAll('.exercise .katex-error').length"
 
 
 def marked_on_the_site(path):
@@ -81,13 +83,13 @@ def test_on_the_site_the_solution_is_right_a_blank_is_not_and_each_slip_is_named
         name, marker = exercise.name, exercise.answer
         assert answer(page, name, "") == ("blank", "Not answered yet."), name
         assert answer(page, name, marker.solution)[0] == "right", name
-        assert page.locator(".exercise .katex-error").count() == 0, name
+        assert page.evaluate(BAD_FORMULAS) == 0, name
         for n, (slip, explanation) in enumerate(marker.slips.items()):
             status, words = answer(page, name, slip)
             own = feedback(page, name, slip if isinstance(marker, Choice) else n)
             assert status == "wrong" and words.endswith(own), (name, slip)
             assert plain_words(explanation) <= set(re.findall("[a-z]+", own.lower())), (name, slip)
-            assert page.locator(".exercise .katex-error").count() == 0, (name, slip)
+            assert page.evaluate(BAD_FORMULAS) == 0, (name, slip)
 
 
 def plain_words(markdown):
