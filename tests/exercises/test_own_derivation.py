@@ -6,7 +6,8 @@ from urllib.parse import parse_qs
 import pytest
 from book import ROOT
 
-from logitlab.exercises.working.homework import check
+from logitlab.exercises.working.homework import NOT_MET, check
+from logitlab.exercises.working.steps import TOO_BIG
 
 PAGE = (ROOT / "chapters/own-derivation.md").read_text(encoding="utf-8")
 
@@ -206,3 +207,9 @@ def test_everything_that_the_page_says_can_be_given_is_understood():
     for text in examples:
         before = ["L = (θ - a)^2"] if "dL" in text else []
         assert check([*before, text], "").given[-1].status == "given", text
+
+
+def test_a_contradiction_and_a_leap_are_told_in_the_readers_terms():
+    assert check("x^2 + y^2 < 1\nx y > 1", "x = x").given[-1].message == NOT_MET
+    (leap,) = check("", "sum_(k=1)^n k^3 = (sum_(k=1)^n k)^2").lines
+    assert (leap.status, leap.message) == ("undecided", TOO_BIG)

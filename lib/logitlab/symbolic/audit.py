@@ -26,6 +26,7 @@ class Line:
     counterexample: dict[str, Any] = field(default_factory=dict)
     message: str = ""
     needs: str = ""  # for an undecided line, a condition that the hypotheses were not seen to give
+    lacks_only_proof: bool = False  # undecided, though it held wherever it was tried
 
 
 def audited(record: Record, resolve: Resolver) -> list[Line]:
@@ -38,6 +39,7 @@ def audited(record: Record, resolve: Resolver) -> list[Line]:
                 found.append(Line(printer(step.left.tree), "", "", "start"))
             tex, reason = printer(step.right.tree), step.line.get("reason", "")
             line = Line(tex, step.relation, reason, outcome.status, needs=outcome.needs)
+            line = replace(line, lacks_only_proof=outcome.lacks_only_proof)
             if example := outcome.counterexample:
                 message = _for_reader(example, printer)
                 found.append(replace(line, counterexample=example.values, message=message))

@@ -17,6 +17,10 @@ class Unmet(DerivationError):
         self.need = need
 
 
+class NoWitness(DerivationError):
+    """No numbers were found that meet the hypotheses, which may contradict one another."""
+
+
 class Undecided(Exception):
     """The prover met something that it has no sound rule for. Another rule may still serve."""
 

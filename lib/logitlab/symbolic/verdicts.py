@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from . import effort, second
-from .errors import DerivationError, Exhausted
+from .errors import DerivationError, Exhausted, NoWitness
 from .prover import steps
 from .prover.smoothness import in_words
 from .prover.steps import Attempt, Obligation
@@ -24,6 +24,7 @@ class Outcome:
     needs: str = ""
     counterexample: second.Counterexample | None = None
     is_untried: bool = False  # the second checker found nowhere to try it
+    lacks_only_proof: bool = False  # it held wherever it was tried
 
 
 def outcomes(
@@ -44,7 +45,8 @@ def outcomes(
 def _outcome(walk: Walk, trial: second.Trial, step: Obligation) -> Outcome:
     effort.spend(0)  # a trial that ran out of effort was left half done, and is not taken up again
     if objection := trial.objection(step.number):
-        raise DerivationError(objection)
+        kind = NoWitness if trial.lacks_witness(step.number) else DerivationError
+        raise kind(objection)
     mode = step.line.get("mode", "")
     rule = {"numerically": steps.makes_sense, "argued": lambda _: Attempt(True)}
     # A false step is found at numbers far sooner than the search gives up on it.
@@ -65,7 +67,8 @@ def _outcome(walk: Walk, trial: second.Trial, step: Obligation) -> Outcome:
         return Outcome("undecided", f"it could be evaluated at only {found.tried} samples")
     if not attempt.proved:
         reason = f"no proof was found, and no counterexample in {found.tried} samples"
-        return Outcome("undecided", f"{reason}. Try a smaller step", is_untried=not found.tried)
+        message, held = f"{reason}. Try a smaller step", found.tried > 0
+        return Outcome("undecided", message, is_untried=not held, lacks_only_proof=held)
     cited = [walk.cited[use["name"]]["evidence"]["level"] for use in step.line.get("uses", [])]
     level = max([UNPROVED.get(mode, "proved"), *cited], key=LEVELS.index)
     taken = " and ".join(in_words(*pair) for pair in walk.meaning.smoothness.items())

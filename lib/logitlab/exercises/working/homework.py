@@ -220,7 +220,5 @@ def _suppose(text: str, names: Names) -> LineVerdict:
         finding = judge(names.setting, Step("0", "=", "0"))
         if finding.status != "follows":
             names.setting["given"].pop()
-            raise Unreadable(
-                NOT_MET if "no numbers" in finding.message.lower() else finding.message
-            )
+            raise Unreadable(NOT_MET if finding.lacks_witness else finding.message)
     return LineVerdict("given", line_tex(sides) if sides else "")

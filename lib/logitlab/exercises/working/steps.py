@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from ...symbolic import DerivationError, Line, Scope, numerically, use, when
+from ...symbolic.errors import NoWitness
 from .names import Setting, scope_of
 
 Status = Literal["follows", "does not follow", "needs", "undecided", "unreadable"]
 OPTIONS = ("fixed", "sizes", "example")
-HELD_AT_SAMPLES = re.compile("no counterexample in [1-9]")
 TOO_BIG = "It holds wherever we tried, but is too big a step to prove: put a line between."
 
 
@@ -39,6 +39,7 @@ class Step:
 class Finding:
     status: Status
     message: str = ""
+    lacks_witness: bool = False  # unreadable, since no numbers were found to meet what is given
 
 
 def judge(setting: Setting, step: Step, earlier: Sequence[Step] = ()) -> Finding:
@@ -71,7 +72,8 @@ def _audit(key: str, steps: tuple[Step, ...]) -> Finding:
         line = scope.audit(*_chains(earlier), *_chains([last]), **_options(setting))[-1]
     except DerivationError as error:
         reason = str(error)
-        return Finding("unreadable", typeset(scope, f"{reason[0].upper()}{reason[1:]}."))
+        message = typeset(scope, f"{reason[0].upper()}{reason[1:]}.")
+        return Finding("unreadable", message, lacks_witness=isinstance(error, NoWitness))
     finding = _finding(line)
     return replace(finding, message=typeset(scope, finding.message))
 
@@ -83,7 +85,7 @@ def _finding(line: Line) -> Finding:
         return Finding("does not follow", line.message)
     if line.needs:
         return Finding("needs", line.message)
-    return Finding("undecided", TOO_BIG if HELD_AT_SAMPLES.search(line.message) else line.message)
+    return Finding("undecided", TOO_BIG if line.lacks_only_proof else line.message)
 
 
 def _chains(steps: Iterable[Step]) -> Iterator[tuple[Any, ...]]:

@@ -131,7 +131,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Step:
+class StepToTry:
     claim: Claim
     setting: Setting
     # What is first supposed or trusted at this step: the words for it, the hypotheses with it,
@@ -146,7 +146,7 @@ class Trial:
         self, record: Record, sizes: Mapping[str, int] | None = None, pay: Pay = lambda work: None
     ) -> None:
         self.record, self.sizes, self.pay = record, sizes or {}, pay
-        self.steps: dict[int, Step] = {}
+        self.steps: dict[int, StepToTry] = {}
         with suppress(*FAILURES, SyntaxError, AttributeError):
             self.names = Names(record.get("scope", {}))
             self.steps.update(enumerate(self._steps()))
@@ -175,7 +175,12 @@ class Trial:
                     return f"{what} could not be seen to hold {found.senseless or 'anywhere'}"
         return ""
 
-    def _steps(self) -> Iterator[Step]:
+    def lacks_witness(self, number: int) -> bool:
+        """Whether no numbers were found for some hypotheses that come in at this step."""
+        premises = self.steps[number].premises if number in self.steps else ()
+        return any(not setting.has_witness for _, setting, _ in premises)
+
+    def _steps(self) -> Iterator[StepToTry]:
         chains = _chains(self.record)
         given = self.record.get("given", [])
         self.marks = marks_in([*map(read, given), *(t for c in chains for _, t in c)])
@@ -198,7 +203,7 @@ class Trial:
                         premises.append((what, setting, setting.read(texts, setting.fixed)))
                 for _, relation, right in comparisons(tree) if _is_step(tree) else ():
                     claim = Claim.of(self.names, end, relation, right, setting.fixed)
-                    yield Step(claim, setting, tuple(premises))
+                    yield StepToTry(claim, setting, tuple(premises))
                     end, premises = _at_its_worst(right), []
             standing = standing if when else setting
 
