@@ -211,5 +211,5 @@ def test_everything_that_the_page_says_can_be_given_is_understood():
 
 def test_a_contradiction_and_a_leap_are_told_in_the_readers_terms():
     assert check("x^2 + y^2 < 1\nx y > 1", "x = x").given[-1].message == NOT_MET
-    (leap,) = check("", "sum_(k=1)^n k^3 = (sum_(k=1)^n k)^2").lines
+    (leap,) = check("", "(sum_i a_i b_i)^2 <= (sum_i a_i^2)(sum_i b_i^2)").lines
     assert (leap.status, leap.message) == ("undecided", TOO_BIG)
