@@ -29,7 +29,7 @@ def still(ax):
 def moving(ax, u, step, v):
     ax.plot([u, 0], [v, step], "o", color="#123456")
     return f"{u} {step} {v}"
-controls = {"u": Slider("u", [1, 3, 9]), "step": Play("step", range(4), 2),
+controls = {"u": Slider("u", [1, 3, 9]), "step": Play("step", range(4), 2, printed=3),
     "v": Slider("v", [2, 8])}
 LiveFigure("point", still, moving, controls, caption="A point.", alt="A point.",
     handles=[Handle(("u", "v"), lambda u, step, v: (u, v))])""",
@@ -160,6 +160,8 @@ def test_print_has_every_step_and_the_optional_section(toy, build_book):
     for part in (r"\begin{keyresult}", "Result 1", r"= 2 z + z", "The depths.", "(optional)"):
         assert part in latex.replace(r"\,", " ").replace("  ", " ")
     assert "Show the steps" not in latex
+    assert "Proof" in latex.partition("result-routine")[2].partition("result-given-anew")[0]
+    assert r"1 3 2\par Live on the website. Shown here with u: 1; step: 3; v: 2." in latex
 
 
 @pytest.mark.parametrize("option", [{"key": True}, {"folded": "yes"}, {"conclusion": [1]}])

@@ -16,6 +16,7 @@ class Control:
     values: tuple[Any, ...]
     texts: tuple[str, ...]
     start: int
+    printed: int | None = None  # the position that print shows, if not `start`
 
     def __post_init__(self) -> None:
         if len(self.values) < 2:
@@ -42,23 +43,38 @@ def steps(first: float, last: float, step: float) -> list[float]:
     return [round(first + i * step, 10) + 0 for i in range(count)]
 
 
-def _numeric(kind: str, label: str, values: Iterable[Any], start: Any, format: str) -> Control:
+def _numeric(
+    kind: str, label: str, values: Iterable[Any], start: Any, format: str, printed: Any
+) -> Control:
     numbers = np.array(list(values))
-    matches = [0] if start is None else np.flatnonzero(np.isclose(numbers, start, 1e-9, 0))
-    if len(matches) == 0:
-        raise ValueError(f"The control {label!r} cannot start at {start}: not one of its values.")
+
+    def place(value: Any, verb: str) -> int | None:
+        if value is None:
+            return None
+        matches = np.flatnonzero(np.isclose(numbers, value, 1e-9, 0))
+        if len(matches) == 0:
+            raise ValueError(
+                f"The control {label!r} cannot {verb} at {value}: not one of its values."
+            )
+        return int(matches[0])
+
     texts = tuple(f"{number:{format}}".replace("-", "−") for number in numbers)
-    return Control(kind, label, tuple(numbers.tolist()), texts, int(matches[0]))
+    places = place(start, "start") or 0, place(printed, "be printed")
+    return Control(kind, label, tuple(numbers.tolist()), texts, *places)
 
 
-def Slider(label: str, values: Iterable[Any], start: Any = None, format: str = "g") -> Control:
-    """A slider over the given numbers."""
-    return _numeric("slider", label, values, start, format)
+def Slider(
+    label: str, values: Iterable[Any], start: Any = None, format: str = "g", printed: Any = None
+) -> Control:
+    """A slider over the given numbers. Print shows it at `printed`, or else at `start`."""
+    return _numeric("slider", label, values, start, format, printed)
 
 
-def Play(label: str, values: Iterable[Any], start: Any = None, format: str = "g") -> Control:
+def Play(
+    label: str, values: Iterable[Any], start: Any = None, format: str = "g", printed: Any = None
+) -> Control:
     """A slider with a button that runs through its values, as for the epochs of training."""
-    return _numeric("play", label, values, start, format)
+    return _numeric("play", label, values, start, format, printed)
 
 
 def Choice(label: str, options: Iterable[str] | Mapping[str, Any], start: str = "") -> Control:

@@ -64,7 +64,9 @@ class LiveFigure:
             ]
 
     def _for_book(self) -> list[dict[str, Any]]:
-        stills, _ = self.scene.pictures(self.scene.start, "pdf")
+        controls = self.scene.controls.values()
+        printed = tuple(c.start if c.printed is None else c.printed for c in controls)
+        stills, readout = self.scene.pictures(printed, "pdf")
         data = layers(self.name, self.scene) | {
             "caption": self.caption,
             "alt": self.alt,
@@ -72,9 +74,11 @@ class LiveFigure:
             "stills": [b64encode(still).decode() for still in stills],
             "controls": [
                 {"kind": c.kind, "label": c.label, "texts": c.texts, "start": c.start}
-                for c in self.scene.controls.values()
+                for c in controls
             ],
         }
+        if printed != self.scene.start:
+            data["printed"] = (printed, readout)
         return [{"text/markdown": f"```{{book-figure}} {self.name}\n\n{json.dumps(data)}\n```"}]
 
     def _for_notebook(self) -> list[dict[str, Any]]:

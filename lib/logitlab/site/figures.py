@@ -69,8 +69,12 @@ def write_latex(translator: LaTeXTranslator, node: Panels) -> None:
         file.write_bytes(b64decode(still))
         translator.body.append(f"\\includegraphics[width={width}\\linewidth]{{{file.name}}}\n")
     if data["controls"]:
-        setting = "; ".join(f"{c['label']}: {c['texts'][c['start']]}" for c in data["controls"])
-        lines = filter(None, [data["readout"], f"Live on the website. Shown here with {setting}."])
+        opening = [c["start"] for c in data["controls"]], data["readout"]
+        places, readout = data.get("printed", opening)
+        setting = "; ".join(
+            f"{c['label']}: {c['texts'][n]}" for c, n in zip(data["controls"], places)
+        )
+        lines = filter(None, [readout, f"Live on the website. Shown here with {setting}."])
         text = r"\par ".join(map(translator.encode, lines))
         translator.body.append(f"\\par{{\\footnotesize\\sffamily {text}\\par}}\n")
     raise nodes.SkipNode
