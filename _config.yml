@@ -50,7 +50,7 @@ sphinx:
       fontpkg: |
         \setmainfont{FreeSerif}[Extension=.otf, UprightFont=*, ItalicFont=*Italic, BoldFont=*Bold, BoldItalicFont=*BoldItalic]
         \setsansfont{FreeSans}[Extension=.otf, UprightFont=*, ItalicFont=*Oblique, BoldFont=*Bold, BoldItalicFont=*BoldOblique]
-        \setmonofont{DejaVu Sans Mono}[Scale=0.9]
+        \setmonofont{DejaVu Sans Mono}[Scale=0.9, HyphenChar=None]
       printindex: ""
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: \usepackage{logitlab}

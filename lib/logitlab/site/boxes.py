@@ -21,6 +21,7 @@ LATEX = {
     "derivation-number": ("", r"\quad "),
     "derivation-words": ("", r"\par\nobreak\smallskip "),
     "derivation-caption": (r"\smallskip{\footnotesize\itshape ", r"\par}\nobreak "),
+    "derivation-steps": (r"\smallskip{\footnotesize\itshape Proof\par}\nobreak ", ""),
     "result": (
         r"\par\addvspace{\medskipamount}\begingroup\parindent=0pt\parskip=0pt\raggedright"
         rf"{SPACING} ",
@@ -30,9 +31,9 @@ LATEX = {
     "derivation-given": (r"{\small ", r"\par}\nobreak\smallskip "),
     "derivation-word": (r"\hangindent=4.5em\makebox[4.5em][l]{", "}"),
     "derivation-item": ("", r"\hskip 1.5em plus 2em\penalty0\relax"),
-    "derivation-prose": ("", r"\par\smallskip "),
-    "derivation-row": (r"\par\smallskip\noindent ", r"\par\smallskip "),
-    "derivation-label": (r"\nobreak{\raggedleft\footnotesize\itshape ", r"\par}"),
+    "derivation-prose": ("", r"\par\nobreak\smallskip "),
+    "derivation-row": (r"\par\addvspace{\medskipamount}\noindent ", r"\par "),
+    "derivation-label": (r"\nobreak\smallskip{\raggedleft\footnotesize\itshape ", r"\par}"),
     "result-statement": (r"{\leftskip=1.5em ", r"\par}\nobreak\smallskip "),
 }
 

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.nodes import clean_astext, make_refnode
+from sphinx.util.nodes import make_refnode
 
 from ..exercises.exercise import PREDICT
 from . import contents
@@ -105,7 +105,7 @@ class ExerciseRecord(SphinxDirective):
         )
         solution = self._folded("Solution", record["solution"], id=f"solution-{name}")
         help_ = wrap(*self._hints(record["hints"]), solution)
-        help_["help_for"] = (self.env.docname, name, number)
+        help_["help_for"] = (self.env.docname, name, number, bool(record["hints"]))
         opening = tag(
             "div",
             id=f"exercise-{name}",
@@ -120,7 +120,7 @@ class ExerciseRecord(SphinxDirective):
         self.set_source_info(box)
         self.state.document.note_explicit_target(box)
         return [
-            paper("\n\\par\\addvspace{\\bigskipamount}\\needspace{5\\baselineskip}\\noindent"),
+            paper("\n\\par\\addvspace{\\bigskipamount}\\Needspace{5\\baselineskip}\\noindent"),
             box,
         ]
 
@@ -249,14 +249,15 @@ class GatherSolutions(SphinxPostTransform):
         moved: list[nodes.Node] = []
         page = None
         for help_ in [node for node in self.document.findall(wrapper) if "help_for" in node]:
-            docname, name, number = help_["help_for"]
+            docname, name, number, has_hint = help_["help_for"]
             if docname != page:
-                title = nodes.Text(clean_astext(self.env.titles[page := docname]))
-                moved.append(wrap(title, latex=("\n\\section*{", "}\n")))
-            pointer = rf"{{\small Hint and solution: page~\pageref{{solution:{name}}}.}}"
+                title = nodes.Text(contents.page_of(self.env, page := docname).heading)
+                moved.append(wrap(title, latex=("\n\\solutionsto{", "}\n")))
+            there = "Hint and solution" if has_hint else "Solution"
+            pointer = rf"{{\small {there}: page~\pageref{{solution:{name}}}.}}"
             help_.parent.replace(help_, paper(f"\\nopagebreak{pointer}\n"))
             heading = (
-                r"\par\addvspace{\bigskipamount}\needspace{4\baselineskip}\noindent\phantomsection"
+                r"\par\addvspace{\bigskipamount}\Needspace{4\baselineskip}\noindent\phantomsection"
                 rf"\label{{solution:{name}}}\textbf{{{number}}}"
                 rf" (page~\pageref{{exercise:{name}}})\par\nopagebreak"
             )
