@@ -28,6 +28,10 @@ SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
         ("a * Sum(v[j] + b, j)", r"a \sum_{j=1}^{D} (v_{j} + b)"),
         ("A @ (v * w)", r"A (v \odot w)"),
         ("v @ A @ w + a * dot(v, w)", r"v^{\top} A w + a (v \cdot w)"),
+        ("log(1e5) + log(2.5)", r"\log(1 \times 10^{5}) + \log 2.5"),
+        ("exp(-2 * log(a) / 2)", r"e^{-2 \log(a)/2}"),
+        ("det(2 * eye(3))", r"\det(2 I_{3})"),
+        ("a * at(a, a = 1)", r"a (a\big|_{a = 1})"),
         ("7.70 * lambda * x1", r"7.70 \lambda x_{1}"),
         ("f''(a) + diff(sigma(z), z)", r"f''(a) + \frac{d\sigma(z)}{dz}"),
         ("diff(a*b, a) * c", r"(\frac{\partial}{\partial a} (a b)) c"),
@@ -38,6 +42,11 @@ def test_tex_keeps_the_order_and_the_grouping(text, tex):
         return re.sub(r"\\(,|left|right|bigg?[lr])| ", "", source)
 
     assert bare(SCOPE.tex(text)) == bare(tex)
+
+
+def test_a_counterexample_names_its_entry_in_words():
+    assert Scope().audit("[1, 2] = [0, 2]")[-1].message.startswith("In entry 1, ")
+    assert Scope().audit("[[1, 2]] = [[1, 3]]")[-1].message.startswith("In row 1, column 2, ")
 
 
 def test_every_hypothesis_is_on_the_page():

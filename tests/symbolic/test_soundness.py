@@ -23,6 +23,8 @@ pytestmark = pytest.mark.usefixtures("prover_alone")
 LINE = {"real": "x y a b h f(u) g(u)", "sizes": "N", "integer": "n"}
 ARRAYS = {"real": "a[N] v[N] A[N, N] h", "indices": {"i j": "N", "r": "3, N"}}
 UNIT = {"real": "f(u) g(u) c", "variables": {"x": "0, 1", "t": "-1, 1"}}
+SQUARE = {"real": "A[2, 2] B[2, 2]", "define": {"g(u, v)": "u * v"}}
+NOUGHT = "((y + 1)**2 - y**2 - 2*y - 1)"  # which SymPy does not see to be 0
 
 
 @pytest.fixture
@@ -36,6 +38,12 @@ def case(scope, *lines, **options):
 
 
 UNPROVED = [
+    # Cases on a part that has no value, since the range around it is empty
+    case(LINE, f"Sum((j/(j*n) - 1)**2 * {NOUGHT}, (j, 1, n)) + n > 0", given="n >= 0"),
+    case(LINE, f"Product(1 + abs(j/(j*n) - 1) * {NOUGHT}, (j, 1, n)) + n > 1", given="n >= 0"),
+    case(LINE, f"Integral((x/(x*a**2) - 1)**2 * {NOUGHT}, (x, 0, a**2)) + a**2 > 0"),
+    # A derivative of an integral that has a value at one point only
+    case(LINE, "at(diff(Integral(sqrt(x - a**2)**2, (x, 0, 1)), a), a = 0) = 0"),
     # A polynomial that only touches 0, or whose conjugate has the sign that is wanted
     case(LINE, "x**3 - 3*x + 2 > 0", given="x**3 + x >= -1"),
     case(LINE, "x**2 - 2*sqrt(2)*x + 2 > 0"),
@@ -175,6 +183,17 @@ REFUSED = [
     (LINE, "y = 1",
      {"given": ["y = Integral((exp(h) / (exp(h) * a**2) if x > 0 else 0), (h, 0, a**2))", "x > 0"]},
      "be empty"),
+    (LINE, "at(diff(Integral(sqrt(1 - a**2*x)**2 / exp(x), (x, 0, oo)), a), a = 0) = 0", {},
+     "endless range"),
+    # Entry by entry, where the page would show a product of matrices
+    (SQUARE, "Product((2 - j)*A + (j - 1)*B, (j, 1, 2)) = B * A", {}, "matrix algebra"),
+    (SQUARE, "g(A, B) = g(B, A)", {}, "matrix algebra"),
+    # A bound letter, a parameter or an entry that prints like something else
+    (LINE, "Sum(exp(1), (e, 1, 3)) = 3 * exp(1)", {}, "both be printed"),
+    (LINE, "p(0) = exp(1)", {"define": {"p(e)": "exp(1)"}}, "both be printed"),
+    (LINE, "limit(x, x_, 0) = x", {}, "both be printed"),
+    ({"real": "q", "tex": {"q": r"\pi"}}, "diff(pi, q) = 0", {}, "both be printed"),
+    ({"real": "x[2, 2] x1[2]"}, "diff(x1[2], x[1, 2]) = 0", {}, "both be printed"),
     # A contradictory context, and a line that would be passed over
     (LINE, "1 = 2", {"given": ["x > y", "y > a", "a > x"]}, "contradict"),
     (LINE, ("1 = 2", theorem("T", "N = 1", some="N")), {}, "cannot choose"),
@@ -198,6 +217,9 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
     [
         case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
         case(LINE, "Sum(1, (j, 2, N)) = N - 1 >= 0"),
+        case(LINE, f"Sum((1/n - 1)**2 * {NOUGHT}, (j, 1, n)) + n > 0", given="n >= 1"),
+        case(LINE, "at(diff(Integral(sqrt(x - a**2)**2, (x, 1, 2)), a), a = 0) = 0"),
+        case(SQUARE, "g(A[1, 2], B[1][2]) = g(B[1, 2], A[1][2])"),
         case({**ARRAYS, "define": {"u[r]": "1"}}, "N - 2 = dot(u, u)", given="N >= 3"),
         case(LINE, "limit(x**(-N), x, 0, '+') = oo"),
         case(ARRAYS, "Product(2*sqrt(2), i) = 2**N * Product(sqrt(2), i)"),
@@ -263,6 +285,16 @@ def test_added_smoothness_is_stated():
     assert "`f` to be continuous" in scope.audit(line)[-1].message
     assert "$f$ continuous" in scope.preamble(line)
     assert "differentiable" in scope.preamble("f'(x) - f'(x) = 0")
+    assert "$f$ continuous" in scope.preamble("diff(1 if f(x) > 0 else 0, x) = 0", given="f(x) > 0")
+
+
+def test_sides_that_differ_are_not_said_to_differ_by_more_than_a_remainder():
+    with pytest.raises(DerivationError, match="cannot mix != with a remainder"):
+        Scope(positive="h").derive("apart", "Apart", "h != h + h**2", "= h + O(h**2)")
+
+
+def test_an_index_that_indexes_nothing_is_said_to_be_whole():
+    assert r"x \in \{0, \dots, 1\}" in Scope(indices={"x": "0, 1"}).preamble("x**2 = x")
 
 
 def test_a_candidate_is_inside_the_domain():
@@ -278,3 +310,11 @@ def test_a_functional_derivative_does_not_pass_over_a_jump():
     with pytest.raises(ValueError, match="must be smooth"):
         functional_derivative(sp.Piecewise((1, x > 0), (0, True)) * f(x).diff(x), f(x))
     assert functional_derivative(abs(x) * f(x), f(x)) == abs(x)
+
+
+def test_a_functional_derivative_does_not_take_values_elsewhere_for_the_value_here():
+    (x, k), f = sp.symbols("x k"), sp.Function("f")
+    for other in (sp.Sum(f(x), (x, 0, 3)), sp.Limit(f(x), x, 0), sp.Integral(f(x), (x, 0, f(1)))):
+        with pytest.raises(ValueError, match="may hold only"):
+            functional_derivative(other, f(x))
+    assert functional_derivative(sp.Sum(k * f(x), (k, 1, 3)), f(x)).doit() == 6

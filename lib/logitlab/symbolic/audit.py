@@ -69,6 +69,8 @@ def _for_reader(example: Counterexample, printer: Printer) -> str:
     at = [f"${typeset(name)} = {typeset(value)}$" for name, value in values.items()]
     left, right = map(typeset, example.sides(SHOWN_DIGITS))
     where = [f"at {listed(at)}"] if at else []
-    where += [f"in entry {example.values['entry']}"] if "entry" in example.values else []
+    if place := str(example.values.get("entry", "")).strip("[]"):
+        row, *rest = place.split(", ")
+        where.append(f"in row {row}, column {rest[0]}" if len(rest) == 1 else f"in entry {place}")
     sides = f"{example.what[0]} is ${left}$ and {example.what[1]} is ${right}$"
     return _sentence(", ".join([*where, sides]))

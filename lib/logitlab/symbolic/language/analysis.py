@@ -16,7 +16,7 @@ from .functions import Formula
 from .meaning import Bindings, Condition, Meaning
 from .subterms import parts
 from .syntax import Tree, head, items, name_in, text_of
-from .tensors import Tensor, entrywise
+from .tensors import Tensor, entrywise, refuse_square
 from .terms import (
     ZERO,
     Apply,
@@ -57,7 +57,10 @@ def binder(
     meaning.need(extent_of(x), ">=", f"the range of {name} to run upwards")
 
     def inside(point: Expr) -> Tensor:
-        return binder(meaning, kind, body, ranges[1:], meaning.bind(env, {name: Tensor(point)}))
+        found = binder(meaning, kind, body, ranges[1:], meaning.bind(env, {name: Tensor(point)}))
+        if kind == "Product":
+            refuse_square("a product of square matrices", found)
+        return found
 
     if (values := values_of(x)) is not None:
         return entrywise(sp.Add if kind == "Sum" else sp.Mul, *map(inside, values))
@@ -94,7 +97,9 @@ def slope_of(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
                 "a limit, or an inverse of symbolic size, cannot be differentiated"
             )
         else:
-            strict = Fact(substitute(fact.term, rest), ">" if ">" in fact.relation else "!=")
+            meaning.smoothness.note_moved(fact.term, {nudge})
+            term = substitute(fact.term, _closed_ranges(condition, nudge) | rest)
+            strict = Fact(term, ">" if ">" in fact.relation else "!=")
             need = condition.need.replace(">=", ">")
             if condition.kind == "kink" or strict.relation != fact.relation:
                 need += " for the derivative to exist"
@@ -103,6 +108,16 @@ def slope_of(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
     measure(slope)
     meaning.smoothness.note_derivatives(slope)
     return Tensor(substitute(slope, rest), value.axes)
+
+
+def _closed_ranges(condition: Condition, nudge: Expr) -> dict[Expr, Expr]:
+    """One small nudge must suit all the points of an integral, so its ends count too."""
+    factors = sp.Mul.make_args(condition.fact.term)
+    moved = [f for f in factors if nudge in symbols(f) and not isinstance(f, sp.exp)]
+    points = [x for x in condition.inside if not x.is_integer and x in symbols(sp.Tuple(*moved))]
+    if any(is_infinite(x.low) or is_infinite(x.high) for x in points):
+        raise DerivationError(f"it needs {condition.need} under a nudge, along an endless range")
+    return {x: variable(x.low, x.high, closed=True) for x in points}
 
 
 def derivatives(meaning: Meaning, body: Tree, wrt: Sequence[Tree], env: Bindings) -> Tensor:

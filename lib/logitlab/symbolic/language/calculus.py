@@ -45,6 +45,11 @@ class Smoothness(dict[str, int]):
             name = call.args[0].name
             self[name] = max(self.get(name, 0), order_of(call))
 
+    def note_moved(self, term: Expr, moving: Set[Expr], least: int = 0) -> None:
+        for call in parts(term, Apply):
+            if not symbols(call).isdisjoint(moving):
+                self.note(call, least)
+
 
 def how_smooth(derivatives: int) -> str:
     times = {1: "", 2: "twice "}.get(derivatives, f"{derivatives} times ")

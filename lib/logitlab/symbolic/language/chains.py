@@ -15,7 +15,7 @@ from typing import Any
 
 from ..errors import DerivationError
 from .declarations import Declarations
-from .syntax import Tree, continues, parse, sides
+from .syntax import Tree, continues, parse, remainder, sides
 
 Record = dict[str, Any]
 
@@ -49,6 +49,8 @@ class Chain:
         used = [step.relation for step in self.steps if step.relation != "="]
         if len({relation[0] for relation in used}) > 1 or used.count("!=") > 1:
             raise DerivationError(f"a chain cannot mix the relations {' '.join(used)}")
+        if "!=" in used and any(remainder(step.tree)[1] for step in self.steps):
+            raise DerivationError("a chain cannot mix != with a remainder O(...)")
         return min(used, key=len, default="=")
 
 

@@ -40,10 +40,14 @@ def parts(term: Expr, *kinds: type) -> Iterator[Any]:
     return (part for part in parts_of(term) if isinstance(part, kinds))
 
 
-def live_parts(term: Expr) -> Iterator[Expr]:
-    """The parts that are defined wherever the whole is, the innermost first."""
-    for arg in term.args[:1] if isinstance(term, Cases) else term.args:
-        yield from live_parts(arg)
+def live_parts(term: Expr, is_normal: bool = False) -> Iterator[Expr]:
+    """The parts that are defined wherever the whole is, the innermost first.
+
+    A range may be empty, so only in a normal form is a part of its body known to have a value.
+    """
+    inside = () if isinstance(term, Binder) and not is_normal else term.args
+    for arg in inside[:1] if isinstance(term, Cases) else inside:
+        yield from live_parts(arg, is_normal)
     if is_closed(term):
         yield term
 

@@ -122,9 +122,8 @@ class Printer:
     def _piece(self, tree: Tree) -> Piece:
         match tree:
             case ast.Constant(value):
-                return re.sub(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", repr(value)), (
-                    DOT if "e" in repr(value).lower() else ATOM
-                )
+                tex, scaled = re.subn(r"[eE]\+?(-?\d+)$", r" \\times 10^{\1}", repr(value))
+                return tex, DOT if scaled else ATOM
             case ast.Name(name):
                 return self.name(name), ATOM
             case ast.UnaryOp(op, inner):
@@ -179,8 +178,8 @@ class Printer:
             if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
                 return "-" + self(ast.BinOp(left.operand, op, right)), SIGNED
             if self.small:
-                top, level = self.piece(left)
-                top = top if level == SIGNED or level > OPEN else fenced(top)
+                level = self.piece(left)[1]
+                top = self.closed(left) if level == SIGNED else self(left, PRODUCT)
                 return f"{top}/{self(right, POWER)}", SIGNED if level == SIGNED else DOT
             return rf"\frac{{{self(left)}}}{{{self(right)}}}", FRACTION
         return self.times(tree, last=True)
@@ -243,11 +242,8 @@ class Printer:
         match name, args:
             case "exp", [x]:
                 small = self.script(x)
-                if (
-                    not self.small
-                    and width(small) < 16
-                    and not re.search(r"\\(sum|int|prod)", small)
-                ):
+                is_short = width(small) < 16 and not re.search(r"\\(sum|int|prod)", small)
+                if is_short and not self.small:
                     return f"e^{{{small}}}" if small != "1" else "e", POWER
             case "sqrt", [x]:
                 return rf"\sqrt{{{self(x)}}}", FRACTION
@@ -266,7 +262,7 @@ class Printer:
             case "inv", [x]:
                 return self.raised(x, "-1"), POWER
             case "eye", _:
-                return "I", ATOM
+                return self.lowered("I", args), ATOM
             case "finite", [x]:
                 return rf"{self(x)} \text{{ converges}}", SUM
             case "invertible", [x]:
@@ -279,10 +275,10 @@ class Printer:
                 where = r",\;".join(" = ".join(map(self.script, assignment(c))) for c in changes)
                 inner = self(body, FRACTION)
                 bar = r"\bigg|" if re.search(r"\\(frac|sum|int)", inner) else r"\big|"
-                return f"{inner}{bar}_{{{where}}}", PRODUCT
+                return f"{inner}{bar}_{{{where}}}", DOT
             case _, [x] if name in BARE:
                 tex, level = self.piece(x)
-                if level in (FRACTION, ATOM) or isinstance(x, ast.Constant) or called(x) in BINDERS:
+                if level in (FRACTION, ATOM) or called(x) in BINDERS:
                     return f"{FUNCTIONS[str(name)]} {tex}", OPEN
                 return FUNCTIONS[str(name)] + fenced(tex), FRACTION
         return self.function(tree.func) + fenced(", ".join(map(self, args))), ATOM
@@ -308,11 +304,8 @@ class Printer:
                 signs.append(rf"\int_{{{low}}}^{{{high}}}")
                 letters.insert(0, rf"\,d{self(letter)}")
             else:
-                span = (
-                    f"_{{{self(letter)}}}"
-                    if declared and self.small
-                    else f"_{{{self(letter)}={low}}}^{{{high}}}"
-                )
+                full = f"_{{{self(letter)}={low}}}^{{{high}}}"
+                span = f"_{{{self(letter)}}}" if declared and self.small else full
                 signs.append(("\\sum" if kind == "Sum" else "\\prod") + span)
         return f"{''.join(signs)} {self(body, DOT)}{''.join(letters)}"
 

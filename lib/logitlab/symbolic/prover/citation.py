@@ -38,9 +38,7 @@ def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, st
     unknown = {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
     found, failed = [], []
     for chain in chains_of(source):
-        if missing := [
-            text for text in chain.when if not _holds(known, there, text, letters, True)
-        ]:
+        if missing := [text for text in chain.when if not _holds(known, there, text, letters)]:
             failed += missing
             continue
         for left, relation, right in claims_of(chain):
@@ -55,14 +53,8 @@ def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, st
     return [fact.for_all_but(known.particular) for fact in found]
 
 
-def _holds(
-    known: Context,
-    there: Meaning,
-    text: str,
-    letters: Mapping[str, Tensor],
-    pointwise: bool = False,
-) -> bool:
-    facts, conditions = read_statement(there, parse(text), letters if pointwise else {})
+def _holds(known: Context, there: Meaning, text: str, letters: Mapping[str, Tensor]) -> bool:
+    facts, conditions = read_statement(there, parse(text), letters)
     if next(unmet(known, conditions), None):
         return False
     return all(prove(known, fact.term, fact.relation) for fact in facts)
@@ -77,27 +69,17 @@ def _carry_over(
     stated -= {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
     stated |= set(source.get("sizes", {}))
     chosen = {head(parse(key))[0]: (parse(key), parse(text)) for key, text in changes.items()}
+    free = [name for name in names if name in stated and names[name].kind != "defined"]
     for name in chosen:
-        if name not in stated or names[name].kind == "defined":
-            free = ", ".join(n for n in names if n in stated and names[n].kind != "defined")
-            raise DerivationError(f"it has no free name {name} to replace, only {free}")
-    pointwise = {
-        name
-        for chain in chains_of(source)
-        for text in chain.when
-        for name in there.vocabulary.free(parse(text))
-    }
+        if name not in free:
+            raise DerivationError(f"it has no free name {name} to replace, only {', '.join(free)}")
+    cases = [parse(text) for chain in chains_of(source) for text in chain.when]
+    pointwise = there.vocabulary.free(ast.Tuple(cases))
     fixed = source.get("fixed", [])
     letters = {}
     # Sizes come before the shapes that they give, and numbers before the ranges that they end.
-    for name in sorted(
-        (name for name in names if name in stated and names[name].kind != "defined"),
-        key=lambda name: (
-            names[name].is_letter,
-            bool(names[name].form),
-            names[name].kind != "size",
-        ),
-    ):
+    free.sort(key=lambda n: (names[n].is_letter, bool(names[n].form), names[n].kind != "size"))
+    for name in free:
         entry = names[name]
         if name not in chosen:
             optional = entry.is_letter and name not in fixed

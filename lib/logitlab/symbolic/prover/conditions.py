@@ -77,13 +77,9 @@ def _is_met(known: Context, condition: Condition) -> bool:
             rest = dict.fromkeys(condition.nudges, ZERO)
             return integrals.differentiable(known, fact.term, rest)
         fact = _settled(condition)
-    far = condition.far
+    far, allowed = condition.far, ALLOWED[fact.relation]
     in_the_end = far and condition.kind == "sign" and is_uniform(fact.term, far)
-    if (
-        far
-        and in_the_end
-        and limits.eventual_signs(known, fact.term, far) <= ALLOWED[fact.relation]
-    ):
+    if far and in_the_end and limits.eventual_signs(known, fact.term, far) <= allowed:
         return True
     return prove(known, fact.term, fact.relation)
 

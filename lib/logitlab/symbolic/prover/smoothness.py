@@ -26,10 +26,8 @@ def slopes_of(known: Context, fact: Fact) -> Iterator[Fact]:
             if not all(map(known.shows, regularity(term, {x}, smooth=True))):
                 break
             term = derivative(term, x)
-            calls = list(parts(term, Apply))
-            if not calls or any(
-                order_of(c) > known.smoothness.get(c.args[0].name, 0) for c in calls
-            ):
+            calls, taken = list(parts(term, Apply)), known.smoothness
+            if not calls or any(order_of(c) > taken.get(c.args[0].name, 0) for c in calls):
                 break
             yield Fact(term, "=", fact.over)
 

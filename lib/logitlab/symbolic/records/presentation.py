@@ -120,6 +120,8 @@ class Presentation:
     def _range(self, name: str) -> str:
         entry, tex = self.vocabulary[name], self.tex.name(name)
         low, high = map(self.tex, entry.arguments)
+        if entry.kind == "index" and name not in self._evident():
+            return rf"{tex} \in \{{{low}, \dots, {high}\}}"
         less = r"\le" if entry.closed else "<"
         if low == r"-\infty":
             return "" if high == r"\infty" else f"{tex} {less} {high}"

@@ -30,9 +30,8 @@ def curvature_bound(expression: Expr, a: float, b: float) -> float:
         raise ValueError(f"the interval needs a < b, not a = {a} and b = {b}")
     low, high = ends(enclose(low, {}))[0], ends(enclose(high, {}))[1]
     pieces = _smooth_pieces(f, x, low, high)
-    f = f.replace(
-        sp.Abs, lambda u: u * sp.sign(u.subs(x, low))
-    )  # no kink was met, so one sign holds
+    # No kink was met, so one sign holds.
+    f = f.replace(sp.Abs, lambda u: u * sp.sign(u.subs(x, low)))
     second = f.diff(x, 2)
     third = second.diff(x)
     reached, heap = sp.S.Zero, list[tuple[Expr, Expr, Expr]]()

@@ -16,21 +16,19 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
     `function` is f(x). The integrand g may have no kink or jump, and the ends are held fixed.
     The formula says nothing of a point at which g has no value.
     """
-    if (
-        not isinstance(function, AppliedUndef)
-        or len(function.args) != 1
-        or not function.args[0].is_Symbol
-    ):
+    if not isinstance(function, AppliedUndef) or [x.is_Symbol for x in function.args] != [True]:
         raise ValueError(
             f"expected an unspecified function at a symbol, such as f(x), not {function}"
         )
     (x,) = function.args
     g = sp.sympify(integrand, strict=True)
-    if isinstance(g, sp.Integral) and g.variables == [x]:
+    if isinstance(g, sp.Integral) and g.variables == [x] and not g.args[1].has(function.func):
         g = g.function
     g = g.replace(lambda part: isinstance(part, sp.Derivative), lambda part: part.doit())
     elsewhere = g.atoms(function.func) - {function}
-    if elsewhere or any(part.has(function) for part in g.atoms(sp.Integral, sp.Subs)):
+    over_x = [part for part in g.atoms(sp.Sum, sp.Product) if x in part.variables]
+    binders = [*over_x, *g.atoms(sp.Integral, sp.Subs, sp.Limit)]
+    if elsewhere or any(part.has(function) for part in binders):
         raise ValueError(f"the integrand may hold only {function} and its derivatives at {x}")
     top = max((d.derivative_count for d in g.atoms(sp.Derivative) if d.expr == function), default=0)
     moving = {x} if top else set()  # the formula integrates by parts, which a jump in x would spoil

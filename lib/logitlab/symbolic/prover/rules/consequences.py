@@ -92,12 +92,8 @@ def logged(known: Knowledge, fact: Fact) -> Fact | None:
     terms = sorted(terms_of(fact.term), key=lambda term: max(known.signs(term), default=0))
     curved = any(isinstance(base, sp.exp) for term in terms for base in powers(term)[1])
     solved = any(_rank(term.as_coeff_Mul()[1], fact.over) in (NUMBER, ENTRY) for term in terms)
-    if (
-        fact.relation == "="
-        and curved
-        and not solved
-        and list(map(known.signs, terms)) == [{-1}, {1}]
-    ):
+    is_worth_it = fact.relation == "=" and curved and not solved
+    if is_worth_it and list(map(known.signs, terms)) == [{-1}, {1}]:
         return Fact(sp.log(terms[1]) - sp.log(-terms[0]), "=", fact.over)
     return None
 
@@ -141,14 +137,10 @@ def solved(known: Knowledge, fact: Fact, term: Expr) -> Equation | None:
 def written_out(fact: Fact) -> list[Fact]:
     """One fact for each value of the indices whose ends are numbers."""
     listed = {v: values for v in fact.over if (values := values_of(v)) is not None}
-    if any(
-        not symbols(sp.Tuple(v.low, v.high)).isdisjoint(listed)
-        for v in fact.over
-        if v not in listed
-    ):
+    over = tuple(v for v in fact.over if v not in listed)
+    if any(not symbols(sp.Tuple(v.low, v.high)).isdisjoint(listed) for v in over):
         return [fact]
     effort.spend(math.prod(map(len, listed.values())))
-    over = tuple(v for v in fact.over if v not in listed)
     points = (dict(zip(listed, point)) for point in product(*listed.values()))
     return [Fact(substitute(fact.term, point), fact.relation, over) for point in points]
 

@@ -31,8 +31,8 @@ MOST_MULTIPLIED = 6  # inequalities whose products are offered, two at a time
 
 
 def cases_for(known: Knowledge, term: Expr) -> list[Fact] | None:
-    """Exhaustive cases that remove a kink, a delta, a binary unknown or a listed index."""
-    for part in live_parts(term):
+    """Exhaustive cases that rid a normal form of a kink, delta, binary unknown or listed index."""
+    for part in (live := list(live_parts(term, is_normal=True))):
         if isinstance(part, (Magnitude, Cases, Delta)):
             test = part.args[0] - (part.args[1] if isinstance(part, Delta) else 0)
             if isinstance(part, Cases):
@@ -41,7 +41,7 @@ def cases_for(known: Knowledge, term: Expr) -> list[Fact] | None:
         if isinstance(part, Variable) and (values := values_of(part)) is not None:
             return [Fact(part - n, "=") for n in values]
     arrays = {part.args[0] for part in parts(term, Term) if name_of(part) is not None}
-    for part in live_parts(term):
+    for part in live:
         if isinstance(name_of(part), Binary) and part not in arrays:
             return [Fact(part, "="), Fact(part - 1, "=")]
     return None

@@ -40,7 +40,7 @@ def normal_integral(known: Knowledge, term: Expr) -> Expr:
         return ZERO
     body = known.normal(body)
     sums.require_values(known, x, body)
-    for kink in (part for part in live_parts(body) if isinstance(part, (Magnitude, Cases))):
+    for kink in (p for p in live_parts(body, is_normal=True) if isinstance(p, (Magnitude, Cases))):
         if (point := _crossing(known, x, kink.args[0])) is not None:
             halves = (variable(x.low, point), variable(point, x.high))
             return sp.Add(*(known.normal(term.over([u], body.xreplace({x: u}))) for u in halves))
@@ -104,11 +104,8 @@ def _bell(monomial: Expr, x: Variable) -> tuple[int, Expr, Expr] | None:
     """n, b and a, if the monomial is x^n exp(b x + a x²) times a constant."""
     found = {base: p for base, p in powers(monomial)[1].items() if x in symbols(base)}
     n = found.pop(x, ZERO)
-    if not (
-        n.is_Integer
-        and 0 <= n <= HIGHEST_MOMENT
-        and all(isinstance(base, sp.exp) for base in found)
-    ):
+    is_moment = n.is_Integer and 0 <= n <= HIGHEST_MOMENT
+    if not (is_moment and all(isinstance(base, sp.exp) for base in found)):
         return None
     exponent = coefficients(sp.Add(*(base.args[0] * p for base, p in found.items())), x, 2)
     return (int(n), exponent[1], exponent[2]) if exponent else None
@@ -147,10 +144,8 @@ def _standard(known: Knowledge, x: Variable, monomial: Expr) -> Expr | None:
     finite = [end for end in (x.low, x.high) if not is_infinite(end)]
     if len(finite) == 2 or (finite and not is_zero(known.normal(b + 2 * a * finite[0]))):
         return None
-    before, moment = (
-        ZERO,
-        sp.sqrt(sp.pi / -a) * exponential_of(-(b**2) / (4 * a)) / (1 + len(finite)),
-    )
+    whole_line = sp.sqrt(sp.pi / -a) * exponential_of(-(b**2) / (4 * a))
+    before, moment = ZERO, whole_line / (1 + len(finite))
     for power in range(n):
         before, moment = moment, (boundary(power) - power * before - b * moment) / (2 * a)
     return moment

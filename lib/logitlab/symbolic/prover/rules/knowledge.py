@@ -13,8 +13,8 @@ from sympy import Expr
 from ...language.building import copy_of, substitute
 from ...language.calculus import Smoothness, regularity
 from ...language.facts import ALLOWED, POSITIVE, Fact, Signs, range_facts
-from ...language.subterms import parts, variables_in
-from ...language.terms import Apply, Variable, extent_of, is_whole, symbols
+from ...language.subterms import variables_in
+from ...language.terms import Variable, extent_of, is_whole
 
 Equation = tuple[Expr, Expr, tuple[Variable, ...]]  # a base equals a value, for all these letters
 
@@ -68,9 +68,8 @@ class Knowledge(ABC):
         """
         conditions = regularity(term, moving, smooth)
         found = all(self.shows(Fact(substitute(c.term, at or {}), c.relation)) for c in conditions)
-        for call in parts(term, Apply) if found else ():
-            if not symbols(call).isdisjoint(moving):
-                self.smoothness.note(call, least=int(smooth))
+        if found:
+            self.smoothness.note_moved(term, moving, least=int(smooth))
         return found
 
     @cached_property
