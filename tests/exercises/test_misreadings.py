@@ -122,3 +122,20 @@ def test_harmless_words_may_go_with_a_hypothesis(given):
 def test_a_statement_in_a_remark_is_said_not_to_be_checked():
     assert "not checked" in reasons(check("", "6 = 6 since 6 = 7"))
     assert "not checked" not in reasons(check("", "6 = 6 by algebra"))
+
+
+@pytest.mark.parametrize(
+    ("given", "line", "is_partial"),
+    [
+        ("x^2 + y^2 = 1", "d/dx (x^2 + y^2) = 2x", True),
+        ("x + t = 1\ny t = 1", "d/dx (x y) = y", True),
+        ("", "d/dx (x y) = y if x y = 1", True),
+        ("x + y = 1\nL = x y", "dL/dx = y", True),
+        ("x + y > 1", "d/dx (x y) = y", False),
+        ("y = x^2", "d/dx (x y) = 3y", False),
+    ],
+)
+def test_a_derivative_that_holds_a_tied_name_still_is_shown_as_partial(given, line, is_partial):
+    [verdict] = check(given, line).lines
+    assert verdict.status == "follows"
+    assert (r"{\partial x}" in verdict.tex) == ("holds $y$ still" in verdict.message) == is_partial

@@ -1,5 +1,7 @@
 """Shapes of expression that people read in two ways."""
 
+from collections.abc import Sequence
+
 from ..typed.notation import ARITHMETIC, Tree, head_of, is_numeral, parts, ungrouped
 from .names import Names
 
@@ -56,6 +58,19 @@ def limit_stops_short(left: Tree, right: Tree, names: Names) -> bool:
     return head_of(left) in ARITHMETIC - {"group"} and any(
         limit_stops_short(part, right, names) for part in left[1:]
     )
+
+
+def held_still(tree: Tree, conditions: Sequence[str], names: Names) -> list[str]:
+    """Return the numbers that a derivative holds still, though equations tie them to its own."""
+    if head_of(tree) != "diff":
+        return []
+    statements = (*names.setting["given"], *conditions)
+    ties = [{*names.numbers_in(text)} for text in statements if " = " in text]
+    moved = {one for one in tree[2:] if isinstance(one, str)}
+    tied = set(moved)
+    while more := [tie for tie in ties if tie & tied and not tie <= tied]:
+        tied = tied.union(*more)
+    return sorted(tied.intersection(names.numbers_in(" ".join(_letters(tree[1])))) - moved)
 
 
 def _letters(tree: Tree) -> set[str]:

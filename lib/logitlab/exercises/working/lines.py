@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...symbolic import result
-from ..typed.notation import LIMITS, Tree, head_of, parts
+from ..typed.notation import LIMITS, Tree, head_of, parts, variable_tex
 from ..typed.reading import read_line
 from ..typed.typesetting import line_tex
-from ..verdict import Status, Unreadable, is_blank
+from ..verdict import Status, Unreadable, is_blank, listed
 from . import citing
+from .ambiguity import held_still
 from .beyond import has_a_statement_in_its_remark, refuse_limiting_words, refuse_what_is_beyond
 from .clauses import RELATIONS, Clause, Sides, clauses_of, refuse_limiting_clauses
 from .definitions import bring_in_function, define, is_definition, vocabulary_for, without_arguments
@@ -29,6 +30,8 @@ FAULTS: dict[str, tuple[Status, str]] = {
 WORST_FIRST = (*FAULTS, "follows")
 ONLY_WORDS = re.compile(r"(?=.*[A-Za-z]{4})\s*[A-Za-z'’-]+(?:[ ,]+[^\W\d][\w'’-]*)+[ .:!]*")
 UNCHECKED_REMARK = "What the remark says is not checked."
+HELD_STILL = "The derivative is partial: it holds {} still. What should move must be defined."
+STRAIGHT_D = re.compile(r"(?<![A-Za-z])d ")
 BRACKET_RULE = "A derivative takes only the bracket that follows it."
 
 
@@ -104,7 +107,18 @@ class Working:
             return LineVerdict("start" if claims else "definition", shown)
         worst = min(verdicts, key=lambda one: (WORST_FIRST.index(one.status), not one.message))
         note = UNCHECKED_REMARK if has_a_statement_in_its_remark(text) else ""
-        return replace(worst, tex=shown, message=f"{worst.message} {note}".strip())
+        verdict = replace(worst, tex=shown, message=f"{worst.message} {note}".strip())
+        return self._as_partial(verdict, sides) if self.names.open_ended else verdict
+
+    def _as_partial(self, verdict: LineVerdict, sides: Sides) -> LineVerdict:
+        """Where x² + y² = 1, a straight d/dx would say that y follows x, which it does not here."""
+        pieces = [part for _, tree in sides for part in parts(tree)]
+        still = {name for part in pieces for name in held_still(part, self.conditions, self.names)}
+        if not still:
+            return verdict
+        shown = verdict.tex if "d" in self.names else STRAIGHT_D.sub(r"\\partial ", verdict.tex)
+        note = HELD_STILL.format(listed(map(variable_tex, sorted(still)), "and"))
+        return replace(verdict, tex=shown, message=f"{verdict.message} {note}".strip())
 
     def _claims_among(self, clauses: list[Clause], text: str) -> list[Clause]:
         """Take in the definitions first, since "where S = …" comes after its use."""
