@@ -448,6 +448,6 @@ def bump_from_ridges() -> Parts:
         cut.plot(side, landscape(side, 0 * side), color=INK, linewidth=1.4)
         x1, x2 = np.meshgrid(side, side)
         worst = np.abs(landscape(x1, x2) - np.exp(-(x1**2) - x2**2)).max()
-        return f"Widest gap between this landscape and the bell: {worst:.2f}."
+        return f"Widest gap from the bell, anywhere in the landscape: {worst:.2f}."
 
     return still, moving
