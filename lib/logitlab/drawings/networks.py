@@ -36,6 +36,8 @@ STYLES = {
     "relu": ("ReLU", GREEN, "-."),
 }
 EVEN, ODD = (0, 2, 4, 6, 8), (1, 3, 5, 7, 9)
+#: The weights, a column for each unit, and the biases of the three units that make a fence.
+FENCE_U, FENCE_B = np.array([[5.0, -5, 0], [3, 3, -6]]), np.full(3, -5.0)
 
 
 def node(
@@ -62,28 +64,34 @@ def shade_logit(ax: Axes, logit: Callable[[Array], Array], n: int) -> None:
         ax.contour(first, second, z.reshape(first.shape), [0], colors=[INK], linewidths=1.2)
 
 
+def _five_mistakes(said: NDArray[Any], test: datasets.Dataset) -> NDArray[np.intp]:
+    """The first images, of five different digits, whose oddness is not what was said."""
+    wrong = np.flatnonzero(said != test.t % 2)
+    _, first_of_its_digit = np.unique(test.t[wrong], return_index=True)
+    return wrong[np.sort(first_of_its_digit)[:5]]
+
+
+def _image(ax: Axes, pixels: Array, column: int, row: float, odd: bool) -> None:
+    signed = pixels.reshape(8, 8) * (1 if odd else -1)
+    extent = (column + 0.05, column + 0.95, row + 0.9, row)
+    ax.imshow(signed, cmap=SIGNED, vmin=-1, vmax=1, extent=extent, interpolation="none")
+
+
 def odd_and_even() -> Callable[[Axes], None]:
     """One image of each digit, and five that logistic regression puts in the wrong class."""
     train, test = datasets.digits().split(held_out=0.25, rng=0)
     said = logistic.fit(train.X, train.t % 2, l2=0.001).predict(test.X)
-    wrong = np.flatnonzero(said != test.t % 2)
-    _, first_of_its_digit = np.unique(test.t[wrong], return_index=True)
-    shown = wrong[np.sort(first_of_its_digit)[:5]]
+    shown = _five_mistakes(said, test)
 
     def typical(digit: int) -> Array:
         images: Array = train.X[train.t == digit]
         return np.array(images[np.linalg.norm(images - images.mean(axis=0), axis=1).argmin()])
 
-    def image(ax: Axes, pixels: Array, column: int, row: float, odd: bool) -> None:
-        signed = pixels.reshape(8, 8) * (1 if odd else -1)
-        extent = (column + 0.05, column + 0.95, row + 0.9, row)
-        ax.imshow(signed, cmap=SIGNED, vmin=-1, vmax=1, extent=extent, interpolation="none")
-
     def draw(ax: Axes) -> None:
         for column, (even, odd, i) in enumerate(zip(EVEN, ODD, shown)):
-            image(ax, typical(even), column, 0, odd=False)
-            image(ax, typical(odd), column, 1.1, odd=True)
-            image(ax, test.X[i], column, 2.5, odd=test.t[i] % 2 == 1)
+            _image(ax, typical(even), column, 0, odd=False)
+            _image(ax, typical(odd), column, 1.1, odd=True)
+            _image(ax, test.X[i], column, 2.5, odd=test.t[i] % 2 == 1)
             ax.text(column + 0.5, 3.7, "“odd”" if said[i] else "“even”", ha="center", va="center")
         for row, name in [(0.45, "even"), (1.55, "odd"), (2.95, "wrong")]:
             ax.text(-0.1, row, name, ha="right", va="center")
@@ -119,28 +127,34 @@ def network_diagram(ax: Axes) -> None:
     ax.axis("off")
 
 
+def _unit_line(ax: Axes, weights: Array, bias: float, **style: Any) -> None:
+    """The line on which a unit's sum is zero, right across the plane of the fence."""
+    x1 = np.array([-2.0, 2.0])
+    ax.plot(x1, -(weights[0] * x1 + bias) / weights[1], **style)
+
+
+def _fence_plane(ax: Axes) -> None:
+    ax.set(xlim=(-2, 2), ylim=(-2, 2), aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
+    ax.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+
+
 def three_units() -> Parts:
     """A network whose three sigmoid units fence in a triangle, and its values at one input."""
-    angles = np.radians([30, 150, 270])
-    outwards = np.array([np.cos(angles), np.sin(angles)])  # a column for each unit
-    distance, steepness = 0.8, 6
     inputs, hidden, output = [(0, 0.6), (0, -0.6)], [(2, 1.1), (2, 0), (2, -1.1)], (4, 0)
     size = 34
 
     def forward(X: Array) -> tuple[Array, Array]:
-        h = sigmoid(steepness * (X @ outwards - distance))
+        h = sigmoid(X @ FENCE_U + FENCE_B)
         return h, 3 - 6 * h.sum(axis=-1)
 
     def still(space: Axes, diagram: Axes) -> None:
-        space.set(xlim=(-2, 2), ylim=(-2, 2), aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
-        space.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+        _fence_plane(space)
         first, second, points = plane(space, 61)
         z = forward(points)[1].reshape(first.shape)
         space.contourf(first, second, z, [0, np.inf], colors=[ORANGE], alpha=0.3)
-        for m, normal in enumerate(outwards.T, 1):
-            foot, along = distance * normal, np.array([-normal[1], normal[0]])
-            space.plot(*np.transpose([foot - 3 * along, foot + 3 * along]), color=GREEN, lw=1.2)
-            x, y = foot + 0.3 * normal
+        for m, (weights, bias) in enumerate(zip(FENCE_U.T, FENCE_B), 1):
+            _unit_line(space, weights, bias, color=GREEN, linewidth=1.2)
+            x, y = 1.15 * weights / np.linalg.norm(weights)
             space.text(x, y, str(m), ha="center", va="center")
         edges(diagram, inputs, hidden)
         edges(diagram, hidden, [output])
@@ -163,6 +177,42 @@ def three_units() -> Parts:
             diagram.plot(*place, "o", color=colour, ms=filled, mew=0, alpha=0.55, zorder=3.5)
         values = ", ".join(f"{value:.2f}" for value in h)
         return f"h = ({values}), so z = {z:.1f} and p = {sigmoid(z):.2f}.".replace("-", "−")
+
+    return still, moving
+
+
+def mend_the_fence() -> Parts:
+    """Points to be fenced in, by moving the third unit's line and setting its output weight."""
+
+    def logit(X: Array, weight: float, bias: float, vote: float) -> Array:
+        h = sigmoid(X @ FENCE_U[:, :2] + FENCE_B[:2])
+        return np.asarray(3 - 6 * h.sum(axis=-1) + vote * sigmoid(X @ [weight, -6] + bias))
+
+    scattered = np.random.default_rng(0).uniform(-1.9, 1.9, (110, 2))
+    wanted = logit(scattered, weight=2, bias=-7, vote=-6)
+    clear = np.abs(wanted) > 1.5  # leave room for the boundary between the classes
+    X, t = scattered[clear], (wanted[clear] > 0).astype(int)
+    angles = np.linspace(0, 2 * np.pi, 120, endpoint=False)
+    outwards = np.column_stack([np.cos(angles), np.sin(angles)])
+    rays = outwards[:, None] * np.linspace(0, 3, 301)[:, None]
+
+    def still(ax: Axes) -> None:
+        _fence_plane(ax)
+        for weights, bias in zip(FENCE_U.T[:2], FENCE_B):
+            _unit_line(ax, weights, bias, color=GREY, linewidth=0.8)
+        scatter_classes(ax, X, t, size=5.5)
+
+    def moving(ax: Axes, weight: int, bias: int, vote: int) -> str:
+        # The origin is always inside, so the edge is where each ray from it first leaves.
+        outside = logit(rays, weight, bias, vote) < 0
+        outside[:, -1] = True
+        edge = rays[np.arange(len(rays)), outside.argmax(axis=1)]
+        ax.fill(*edge.T, color=ORANGE, alpha=0.25, linewidth=0, zorder=0)
+        _unit_line(ax, np.array([weight, -6]), bias, color=GREEN, linewidth=2)
+        ax.plot([0, 1], [bias / 6, (weight + bias) / 6], "o", color=GREEN)
+        wrong = np.sum((logit(X, weight, bias, vote) > 0) != t)
+        readout = f"a₃ = {weight}x₁ − 6x₂ − {-bias}. On the wrong side: {wrong} of {len(t)}."
+        return readout.replace("-", "−")
 
     return still, moving
 
@@ -253,37 +303,39 @@ def three_activations(values: Axes, slopes: Axes) -> None:
         ax.set(xlim=(-4, 4), xlabel="$a$")
 
 
-def learnt_features(network: mlp.Network, digits: datasets.Dataset) -> Callable[..., None]:
-    """Each hidden unit's weights, its mean vote on each digit, and the total of the votes."""
-    (U, _), (V, _) = network.layers
-    _, hidden, logits = mlp.forward(network, digits.X)
+def learnt_features(network: mlp.Network, said: NDArray[Any], test: datasets.Dataset) -> Parts:
+    """The hidden units' votes on five images, about which a flat model ``said`` the wrong thing."""
+    shown = _five_mistakes(said, test)
+    _, (V, _) = network.layers
+    _, hidden, logits = mlp.forward(network, test.X[shown])
     votes = np.hstack([hidden * V.T, logits])
-    means = np.array([votes[digits.t == digit].mean(axis=0) for digit in EVEN + ODD])
-    towards_odd = U * np.sign(V.T)
-    places, units = np.r_[0:5, 5.6:10:1], len(V)
-    baselines = np.append(-11.0 * np.arange(units), -11 * units - 5)  # the total's bars are longer
-    reach = np.abs(U).max()
+    units = len(V)
+    places = np.append(np.arange(units), units + 0.4)
 
-    def draw(ax: Axes, squares: Axes) -> None:
-        style: dict[str, Any] = {"cmap": SIGNED, "vmin": -reach, "vmax": reach}
-        for m, weights in enumerate(towards_odd.T):
-            left, top = 9 * (m % 2), 10 * (m // 2)
-            square = (left, left + 8, top + 8, top)
-            squares.imshow(weights.reshape(8, 8), extent=square, interpolation="none", **style)
-            squares.text(left + 4, top - 0.4, f"weights of unit {m + 1}", ha="center")
-        squares.set(xlim=(-0.3, 17.3), ylim=(18.3, -1.6))
-        squares.axis("off")
-        for baseline, row in zip(baselines, means.T):
-            ax.plot([-0.5, 10.1], [baseline] * 2, color=GREY, linewidth=0.6)
-            ax.bar(places, row, 0.7, bottom=baseline, color=np.where(row > 0, ORANGE, BLUE))
-        ax.axhline(baselines[-2] - 6, color=INK, linewidth=1)
-        ax.set_xticks(places, [str(digit) for digit in EVEN + ODD])
-        ax.set_yticks(baselines, [*(f"unit {m + 1}" for m in range(units)), "total"])
-        for x, heading in [(places[2], "even"), (places[7], "odd")]:
-            ax.text(x, 6.5, heading, ha="center")
-        ax.set(xlabel="digit", xlim=(-0.7, 10.2), ylim=(baselines[-1] - 10, 10))
+    def still(images: Axes, bars: Axes) -> None:
+        for column, (i, z) in enumerate(zip(shown, logits[:, 0])):
+            _image(images, test.X[i], column, 0, odd=test.t[i] % 2 == 1)
+            for row, odd in [(1.75, said[i]), (2.75, z > 0)]:
+                images.text(column + 0.5, row, "odd" if odd else "even", ha="center")
+            images.text(column + 0.5, -0.2, str(test.t[i]), ha="center")
+        for row, name in [(1.35, "logistic regression says"), (2.35, "the network says")]:
+            images.text(2.5, row, name, ha="center", style="italic")
+        images.set(xlim=(-0.1, 5.1), ylim=(3, -0.6))
+        images.axis("off")
+        limits = np.abs(V[:, 0])
+        bars.bar(places[:-1], 2 * limits, 0.7, bottom=-limits, fill=False, edgecolor=GREY)
+        bars.axhline(0, color=GREY, linewidth=0.8)
+        bars.set_xticks(places, [*(str(m + 1) for m in range(units)), "total"])
+        bars.set(xlim=(-0.6, units + 1), ylim=(-5.5, 5.5), xlabel="unit", ylabel="vote for odd")
 
-    return draw
+    def moving(images: Axes, bars: Axes, image: int) -> str:
+        row = votes[image]
+        images.plot(image + np.array([0, 1, 1, 0, 0]), [-0.05, -0.05, 0.95, 0.95, -0.05], color=INK)
+        bars.bar(places, row, 0.7, color=np.where(row > 0, ORANGE, BLUE))
+        each = ", ".join(f"{vote:.1f}" for vote in row[:-1])
+        return f"Votes {each}. With the bias, z = {row[-1]:.1f}.".replace("-", "−")
+
+    return still, moving
 
 
 def gradient_and_depth(nudge_sizes: Callable[[str, float], Sequence[float]]) -> Parts:
