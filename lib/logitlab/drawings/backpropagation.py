@@ -173,6 +173,68 @@ def errors_add_up() -> Parts:
     return still, moving
 
 
+def two_layers_back(weights: list[Array], slopes: list[Array], error: Array) -> Parts:
+    """An output's error on its way back through two hidden layers of two units each."""
+    columns = [np.array([(x, y) for y in ROWS], dtype=float) for x in (0, 3)]
+    columns.append(np.array([(5.6, 0)]))
+    errors = [error]
+    for matrix, slope in zip(weights[::-1], slopes[::-1]):
+        errors.insert(0, slope * (matrix @ errors[0]))
+
+    def still(ax: Axes) -> None:
+        for column, title in zip(columns, ["layer 1", "layer 2", "output"]):
+            ax.text(column[0, 0], 2.15, title, ha="center")
+            for x, y in column:
+                node(ax, (x, y), "", INK, 36)
+        for matrix, slope, tails, heads in zip(weights, slopes, columns, columns[1:]):
+            edges(ax, tails.tolist(), heads.tolist())
+            for (m, n), weight in np.ndenumerate(matrix):
+                x, y = 0.68 * tails[m] + 0.32 * heads[n]
+                level = tails[m, 1] == heads[n, 1]  # such a line would pass for a minus sign
+                _write(ax, (x, 1.27 * y if level else y), weight, "g", boxed=True)
+            for (x, y), value in zip(tails, slope):
+                ax.text(x, 1.7 * y, f"slope {value:g}", ha="center", va="center", fontsize=10)
+        _write(ax, tuple(columns[-1][0]), error[0], ".1f")
+        ax.set(xlim=(-0.8, 6.3), ylim=(-2, 2.5))
+        ax.axis("off")
+
+    def moving(ax: Axes, found: int) -> str:
+        units = [(layer, m) for layer in (1, 0) for m in range(2)][:found]
+        if not units:
+            return f"The output's error is {error[0]:g}."
+        for layer, m in units:
+            _write(ax, tuple(columns[layer][m]), errors[layer][m], ".1f")
+        for source in columns[layer + 1]:
+            way = columns[layer][m] - source
+            arrow(ax, source + 0.16 * way, 0.68 * way, ORANGE, linewidth=2)
+        arriving = " + ".join(
+            f"{weight:g} × " + (f"{d:.1f}" if d > 0 else f"({d:.1f})")
+            for weight, d in zip(weights[layer][m], errors[layer + 1])
+        )
+        return f"{slopes[layer][m]:g} × ({arriving}) = {errors[layer][m]:.1f}".replace("-", "−")
+
+    return still, moving
+
+
+def misread(images: Array, labels: Array, guesses: Array) -> Callable[[Axes], None]:
+    """Every digit that was guessed wrongly, over its label and the guess."""
+    wrong = np.flatnonzero(guesses != labels)
+    wrong = wrong[np.argsort(labels[wrong], kind="stable")]
+    across, pitch = 7, 1.45
+
+    def draw(ax: Axes) -> None:
+        for n, i in enumerate(wrong):
+            left, top = n % across, pitch * (n // across)
+            square = (left + 0.05, left + 0.95, top + 0.9, top)
+            pixels = images[i].reshape(8, 8)
+            ax.imshow(pixels, cmap="Greys", vmin=0, vmax=1, extent=square, interpolation="none")
+            ax.text(left + 0.5, top + 1.12, f"{labels[i]}→{guesses[i]}", ha="center", va="center")
+        ax.set(xlim=(0, across), ylim=(top + pitch, -0.05))
+        ax.axis("off")
+
+    return draw
+
+
 def backprop_chain(ax: Axes) -> None:
     """The values of the forward pass, above the errors of the backward pass."""
 
