@@ -8,7 +8,7 @@ import sys
 import pytest
 from book import ROOT, TOY_PAGE, toy_book
 
-from logitlab.symbolic import Scope, index, result
+from logitlab.symbolic import DerivationError, Scope, index, result, theorem
 
 SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
 
@@ -32,6 +32,15 @@ SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
         ("exp(-2 * log(a) / 2)", r"e^{-2 \log(a)/2}"),
         ("det(2 * eye(3))", r"\det(2 I_{3})"),
         ("a * at(a, a = 1)", r"a (a\big|_{a = 1})"),
+        ("2 * .5 + 2. * (1/2)", r"2 \cdot 0.5 + 2.0 \cdot \frac{1}{2}"),
+        ("A @ outer(-v.T, w.T)", r"A (-v w^{\top})"),
+        ("v.T + v @ A", r"v + (v^{\top} A)^{\top}"),
+        ("abs(v)[1] + eye(D)[1]", r"(\lvert v \rvert)_{1} + (I_{D})_{1}"),
+        ("A[j * m] * v**T", r"A_{(j m)} \odot v^{(T)}"),
+        ("partial(f, 1)(a)**2", r"(\partial_{1} f(a))^{2}"),
+        ("limit(a, a, 0) + a", r"(\lim_{a \to 0} a) + a"),
+        ("(d * a) / (d * b)", r"\frac{d a}{d \cdot b}"),
+        ("2**Sum(v[j], j)", r"2^{\sum_{j=1}^{D} v_{j}}"),
         ("7.70 * lambda * x1", r"7.70 \lambda x_{1}"),
         ("f''(a) + diff(sigma(z), z)", r"f''(a) + \frac{d\sigma(z)}{dz}"),
         ("diff(a*b, a) * c", r"(\frac{\partial}{\partial a} (a b)) c"),
@@ -58,6 +67,68 @@ def test_every_hypothesis_is_on_the_page():
     for part in ("p_{k} > 0", r"n \in", "d = 2 a", r"a \ne 1", "$f$ continuously differentiable"):
         assert part in text
     assert "unused" not in text and text.endswith("*Proved.*")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("delta(N, 0) = 0", r"N \in \{1, 2, \dots\}"),
+        ("Sum(1, (j, 0, N)) > 1", r"N \in \{1, 2, \dots\}"),
+        ("delta(k, 0) = 0", r"k \in \{1, \dots, K\}"),
+        ("y[k]**2 <= Sum(y[j]**2, (j, 1, K))", r"1 \le k \le K"),
+        ("lse(0 * y) >= log(2)", r"$y$ is indexed by $\{1, \dots, K + 1\}$"),
+        ("lse(0 * z) = log(K)", r"$z$ is indexed by $\{1, \dots, K\}$"),
+        ("lse(0 * q) >= log(2)", r"$q$ is indexed by $\{1, \dots, m\}$"),
+        ("dot(u, u) >= 2", r"$u$ is indexed by $\{0, \dots, N\}$"),
+    ],
+)
+def test_a_size_or_range_that_the_formula_does_not_show_is_stated(line, said):
+    define = {"u[r]": "1", "m": "K + 1"}
+    scope = Scope("z[K] y[K+1] q[m]", indices={"k": "K", "r": "0, N"}, define=define)
+    assert said in scope.preamble(line)
+    assert scope.preamble("z[k]**2 <= Sum(z[j]**2, (j, 1, K))") == ""
+
+
+def test_later_cases_yield_to_earlier_ones():
+    assert r"2 & \text{else if } a > 1" in SCOPE.tex("1 if a > 0 else 2 if a > 1 else 3")
+
+
+def test_the_sign_of_an_array_that_a_theorem_gives_is_stated():
+    line = ("z[1] > 0", theorem("T", "z = p", some="p"))
+    shown = Scope("z[2]", positive="p[2]").derive("shown", "Shown", line)
+    assert "p > 0" in shown._repr_mimebundle_()["text/markdown"]
+
+
+def test_the_label_sees_through_a_defined_size_and_another_base():
+    one = Scope("v[m]", define={"m": "1"}).derive("shown", "Shown", "dot(v, v) = v[1]**2")
+    bell = Scope("x").derive("shown", "Shown", "Integral(2**(-x**2), (x, -oo, oo)) > 0")
+    assert (one.label, bell.label) == ("proved for size m", "proved, given the Gaussian integral")
+
+
+@pytest.mark.parametrize(
+    ("scope", "line", "words"),
+    [
+        ({"real": "x_k", "sizes": "K"}, "Sum(x_k, (k, 1, K)) = K * x_k", "as if it moved"),
+        ({"real": "a_n"}, "limit(a_n, n, oo) = a_n", "as if it moved"),
+        ({"real": "α alpha"}, "diff(alpha, α) = 0", "both be printed"),
+        ({"real": "v[2] v_"}, "diff(v, v_) = 0 * v", "both be printed"),
+        ({"real": "sigma_"}, "sigma_ * (0 + 0) != sigma(0 + 0)", "both be printed"),
+        ({"real": "I2"}, "diff(eye(2), I2) = 0", "both be printed"),
+        ({"real": "delta_[2, 2]"}, "diff(delta(1, 1), delta_[1, 1]) = 0", "both be printed"),
+        ({"define": {"ReLU(u)": "0"}}, "ReLU(1) != relu(1)", "both be printed"),
+        ({"real": "v[2] v1", "define": {"q": "v[1] - v1"}}, "diff(q, v1) = -1", "both be printed"),
+        ({"positive": "G(u, u)"}, "G(1, 2) > 0", "repeats a parameter"),
+        ({"positive": "G(u**2)"}, "G(-1) > 0", "a single name"),
+        ({"real": "A[2, 2]", "define": {"F(s)": "s * [[1, 0], [0, 1]]"}},
+         "F(A)[1, 2] = 0", "algebra"),
+        ({"real": "X[2, 3] P[3, 2] Q[3, 2]", "define": {"F(s, r)": "(X @ s) * (X @ r)"}},
+         "F(P, Q) = F(Q, P)", "algebra"),
+        ({}, "[1, 1] = 1 = [1, 1, 1]", "do not agree"),
+    ],
+)  # fmt: skip
+def test_what_would_be_false_as_shown_is_refused(scope, line, words):
+    with pytest.raises(DerivationError, match=words):
+        Scope(**scope).derive("shown", "Shown", line)
 
 
 def test_the_examples_in_the_manual_run_alike_under_any_hash_seed():

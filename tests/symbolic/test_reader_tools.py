@@ -165,3 +165,44 @@ def test_an_audit_finds_the_wrong_line_and_carries_on():
 
 def test_an_expression_as_an_ordinary_sympy_object():
     assert Scope("x", define={"p": "sigma(x)"}).sympy("p + relu(x)") == SIGMOID + sp.Max(0, x)
+
+
+def test_indices_keep_apart_in_a_sympy_object():
+    scope = Scope("z[K]", integer="i1", indices={"k": "K"}, define={"u[k]": "z[k]"})
+    assert len(scope.sympy("outer(u, u)").atoms(sp.Indexed)) == 2
+    assert "i1" in map(str, scope.sympy("Sum(i1 * z[k], k)").free_symbols)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "relation"),
+    [
+        (sp.Symbol("n", even=True), 1, "!="),
+        (sp.Symbol("n", prime=True), 2, ">="),
+        (sp.Function("g", negative=True)(x), 0, "<"),
+        (sp.IndexedBase("n", integer=True, positive=True)[k], 1, ">="),
+    ],
+    ids=str,
+)
+def test_no_counterexample_breaks_an_assumption(lhs, rhs, relation):
+    assert check(lhs, rhs, relation).status == "undecided"
+
+
+def test_check_reads_what_sympy_means():
+    assert check(sp.Subs(x, (x, y), (y, 1)), 1)
+    assert not check(sp.Float("1e-400"), 0)
+    with pytest.raises(ValueError, match=r"Ne\(a, b\)"):
+        check(x**2, 0, ">", given=[x != 0])
+
+
+def test_a_functional_derivative_keeps_the_direction_and_refuses_hidden_kinks():
+    assert symbolic.functional_derivative(sp.Integral(f(x) ** 2, (x, 1, 0)), f(x)) == -2 * f(x)
+    twin = sp.Function("f", real=True)(x)
+    for integrand in (sp.sqrt(f(x) ** 2), sp.arg(f(x)), sp.Derivative(f(x), (x, k)), twin):
+        with pytest.raises(ValueError, match="smooth|a number|only f"):
+            symbolic.functional_derivative(integrand, f(x))
+
+
+@pytest.mark.parametrize("factor", [y, 1 / y])
+def test_a_candidate_with_no_formula_is_not_passed_over(factor):
+    with pytest.raises(ValueError, match="closed form"):
+        symbolic.lagrange_candidates(x**6 / 6 - x**2 / 2 + x * factor, y - 1, [x, y])

@@ -13,6 +13,7 @@ from .second import Counterexample
 from .verdicts import outcomes
 
 SHOWN_DIGITS = 4
+BADNESS = {"refuted": 2, "undecided": 1}
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,9 @@ def audited(record: Record, resolve: Resolver) -> list[Line]:
                 found.append(replace(line, counterexample=example.values, message=message))
             else:
                 found.append(replace(line, message=_sentence(outcome.message)))
-        worst = [max(pair, key=_badness) for pair in zip(worst or found, found)]
+        pairs = zip(worst or found, found)
+        worst = [max(pair, key=lambda line: BADNESS.get(line.status, 0)) for pair in pairs]
     return worst
-
-
-def _badness(line: Line) -> int:
-    return {"refuted": 2, "undecided": 1}.get(line.status, 0)
 
 
 def _sentence(words: str) -> str:

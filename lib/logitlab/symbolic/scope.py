@@ -156,6 +156,7 @@ class Scope:
     def sympy(self, text: str) -> Expr:
         """The expression as an ordinary SymPy object, with definitions written out."""
         with effort.limited():
+            refuse_lookalikes(self.vocabulary, [parse(text)])
             return to_sympy(Reader(self.vocabulary).read(parse(text))[0])
 
     def _record(
@@ -187,16 +188,13 @@ class Scope:
             raise DerivationError("a derivation needs at least one step")
         for name in record["fixed"]:
             if not vocabulary[name].is_letter:
-                raise DerivationError(
-                    f"only an index or a variable can be fixed, and {name} is not"
-                )
+                raise DerivationError(f"only an index or a variable can be fixed, not {name}")
         for name in record["sizes"]:
             if name not in vocabulary.sizes:
                 raise DerivationError(f"{name} is not a size")
         if not 1 <= math.prod(map(len, record["sizes"].values())) <= MOST_VALUES:
             raise DerivationError(f"`sizes` must give from 1 to {MOST_VALUES} choices in all")
         shown = shown_trees(record)
-        refuse_lookalikes(vocabulary, shown)
         uses = [use for line in record["lines"] for use in line.get("uses", [])]
         texts = [text for use in uses for text in use.get("with", {}).values()]
         texts += [*record["sizes"], *record["example"], *record["example"].values()]
@@ -204,14 +202,13 @@ class Scope:
         # A cited result's other names keep their meaning, so they too must be at hand.
         texts += [name for use in uses for name in declarations_of(index.find(use["name"])).names]
         record["scope"] = vocabulary.pruned([*shown, *map(parse, texts)])
+        refuse_lookalikes(declarations_of(record), shown)
         return compact(record)
 
 
 def _heading(name: str, title: str) -> Record:
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
-        raise DerivationError(
-            "a name is lower-case words joined by hyphens, and the title follows it"
-        )
+        raise DerivationError("a name is lower-case words joined by hyphens; the title follows")
     return {"name": name, "title": title}
 
 

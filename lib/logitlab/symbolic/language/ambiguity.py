@@ -11,19 +11,7 @@ from .. import effort
 from ..errors import DerivationError
 from .chains import Record, chains_of, declarations_of, shown_trees, theorems_of
 from .declarations import Declarations
-from .syntax import (
-    BINDERS,
-    DERIVATIVES,
-    Tree,
-    assignment,
-    called,
-    head,
-    items,
-    name_in,
-    parse,
-    sides,
-    text_of,
-)
+from .syntax import Tree, assignment, called, head, moved_by, parse, sides, text_of
 
 Relation = tuple[Tree, str, Tree]
 
@@ -36,30 +24,20 @@ def refuse_hidden_dependence(record: Record) -> None:
     for theorem in theorems_of(record):
         (particular if theorem.get("some") else general).extend(_relations(theorem["statements"]))
     for node in declared.nodes(shown):
-        if isinstance(node, ast.Call) and (moved := _moved_by(node) & declared.names.keys()):
+        if isinstance(node, ast.Call) and (moved := moved_by(node) & declared.names.keys()):
             if called(node) == "at":
                 _refuse_single_entry(declared, node, fixed)
             for name in sorted(moved):
                 # What is supposed for every value of a letter ties nothing to that letter.
                 is_general = declared[name].is_letter and name not in fixed
+                supposed = particular if is_general else particular + general
                 _refuse_ingredients(declared, node, name, moved)
-                _refuse_ties(
-                    declared, node, name, moved, particular + ([] if is_general else general)
-                )
+                _refuse_ties(declared, node, name, moved, supposed)
 
 
 def _relations(texts: Iterable[str]) -> list[Relation]:
     statements = (sides(parse(text)) for text in texts)
     return [link for trees, relations in statements for link in zip(trees, relations, trees[1:])]
-
-
-def _moved_by(call: ast.Call) -> set[str]:
-    name, rest = called(call), call.args[1:]
-    if name == "at":
-        return {head(assignment(change)[0])[0] for change in rest}
-    if name in (*DERIVATIVES, *BINDERS, "variation"):
-        return {head(items(target)[0])[0] for target in rest}
-    return {name_in(rest[0])} if name == "limit" else set()
 
 
 def _refuse_single_entry(declared: Declarations, call: ast.Call, fixed: list[str]) -> None:
@@ -96,13 +74,9 @@ def _refuse_ties(
 ) -> None:
     """Equations are solved for a name in the body; or the body is tied to x, and has no x."""
     inside = declared.free(call.args[0])
-    still = {
-        other for other in inside & declared.names.keys() - moved if not declared[other].is_letter
-    }
+    still = {n for n in inside & declared.names.keys() - moved if not declared[n].is_letter}
     equations = [(left, right) for left, relation, right in supposed if relation == "="]
-    equations += [
-        (b, a) for a, b in equations if isinstance(a, ast.Name) and isinstance(b, ast.Name)
-    ]
+    equations += [(b, a) for a, b in equations if type(a) is type(b) is ast.Name]
     solutions = [
         (declared.free(right), {called(left) or text_of(left).partition("[")[0]})
         for left, right in equations

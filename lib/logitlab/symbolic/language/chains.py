@@ -95,7 +95,8 @@ def stated_trees(record: Record) -> list[Tree]:
     """The expressions in the hypotheses and conclusions."""
     chains = chains_of(record)
     texts = [*record.get("given", []), *(text for chain in chains for text in chain.when)]
-    return [tree for chain in chains for tree in claims_trees(chain)] + list(map(parse, texts))
+    claims = [claim for chain in chains for claim in claims_of(chain)]
+    return [tree for left, _, right in claims for tree in (left, right)] + list(map(parse, texts))
 
 
 def claims_of(chain: Chain) -> list[tuple[Tree, str, Tree]]:
@@ -104,10 +105,6 @@ def claims_of(chain: Chain) -> list[tuple[Tree, str, Tree]]:
     if len(chain.steps) > 1 and is_one_line(chain):
         found += [(left, link.relation, link.tree) for left, link in chain.pairs]
     return found
-
-
-def claims_trees(chain: Chain) -> list[Tree]:
-    return [tree for left, _, right in claims_of(chain) for tree in (left, right)]
 
 
 def is_one_line(chain: Chain) -> bool:

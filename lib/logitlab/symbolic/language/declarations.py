@@ -138,11 +138,11 @@ class Declarations:
         if name not in self._free:
             self._free[name] = None
             entry, found = self.names[name], {name}
-            if entry.body is not None:
+            if entry.body is not None or entry.form == "()":
                 parameters = {name_in(argument) for argument in entry.arguments}
                 if len(parameters) < len(entry.arguments):
-                    raise DerivationError(f"the definition of {entry.key} repeats a parameter")
-                found |= self.free(entry.body) - parameters
+                    raise DerivationError(f"{entry.key} repeats a parameter")
+                found |= self.free(entry.body) - parameters if entry.body else set()
             if entry.form != "()":
                 for argument in entry.arguments:
                     found |= self._extent(argument) if entry.form else self.free(argument)

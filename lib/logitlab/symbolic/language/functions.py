@@ -14,7 +14,7 @@ from .building import copy_of, exponential_of, substitute
 from .declarations import ENTRYWISE
 from .facts import Fact
 from .meaning import Bindings, Meaning
-from .syntax import name_in, names_in, text_of
+from .syntax import name_in, names_in, operations, text_of
 from .tensors import Tensor, entrywise
 from .terms import ZERO, Apply, Delta, Inverse, Magnitude, Matrix, Maximum, Variable, is_whole
 
@@ -58,9 +58,10 @@ def applied(
         parameters, body = env[name].parameters, env[name].body
         return entrywise(lambda *xs: substitute(body, dict(zip(parameters, xs))), *inputs)
     if entry.body is not None:
-        products = (n for n in ast.walk(entry.body) if isinstance(n, ast.BinOp))
-        if any(type(n.op) is ast.Mult and names_in(n.left) and names_in(n.right) for n in products):
-            tensors.refuse_square(f"the product in the definition of {name}", *inputs)
+        pairs = [(n.left, n.right) for n in operations(ast.Mult, ast.walk(entry.body))]
+        multiplies = any(all(names_in(x) or "[" in text_of(x) for x in pair) for pair in pairs)
+        if multiplies and any(len(value.axes) > 1 for value in inputs):
+            raise DerivationError(f"the * inside {name} would pass for matrix algebra")
         values = dict(zip(map(name_in, entry.arguments), inputs))
         return meaning.value(entry.body, meaning.bind(env, values))
     return entrywise(partial(Apply, meaning.symbol(name), sp.Tuple(*[0] * wanted)), *inputs)

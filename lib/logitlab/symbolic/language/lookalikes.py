@@ -3,32 +3,46 @@
 import ast
 import re
 
+from sympy.printing.pretty.pretty_symbology import greek_unicode
+
 from ..errors import DerivationError
 from .declarations import BUILT_IN, Declarations
-from .syntax import Tree, called, names_in, text_of
-from .tex import Printer
+from .syntax import BINDERS, Tree, called, moved_by, operations, parse, primed, text_of
+from .tex import FUNCTIONS, Printer
+
+SPELT = {ord(letter): name for name, letter in greek_unicode.items()}
+UNSEEN = BUILT_IN - {*FUNCTIONS, "pi", "logit", "lse", "softmax", "softplus"}  # not printed by name
 
 
 def refuse_lookalikes(vocabulary: Declarations, trees: list[Tree]) -> None:
-    printer, nodes = Printer(vocabulary), vocabulary.nodes(trees)
+    """An array that always has its indices may share its letter with a thing of another rank."""
+    printer, known = Printer(vocabulary), vocabulary.mentioned(trees)
+    keys = [parse(vocabulary[name].key) for name in known if vocabulary[name].body]
+    nodes = vocabulary.nodes(trees + keys)
     calls = {called(node) for node in nodes if isinstance(node, ast.Call)}
-    raised = [n.left for n in nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Pow)]
-    entries = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Subscript)]
-    seen: dict[tuple[str, bool, int], str] = {}
-    known = vocabulary.mentioned(trees)
-    written = ast.Tuple([*trees, *(vocabulary[name].body or ast.Name(name) for name in known)])
-    parameters = ast.Tuple([part for name in known for part in vocabulary[name].arguments])
-    bound = (names_in(written) | names_in(parameters)) - {*known} - (BUILT_IN - {"pi"})
-    for tree in [*map(ast.Name, [*known, *sorted(bound)]), *entries]:
-        text, look, rank = text_of(tree), re.sub(r"[{} ]", "", printer(tree)), printer.rank(tree)
-        is_function = (name := getattr(tree, "id", "")) in known and vocabulary[name].form == "()"
-        double = seen.get((look, is_function, rank))
+    raised = [power.left for power in operations(ast.Pow, nodes)]
+    indexed = {node.value for node in nodes if isinstance(node, ast.Subscript)}
+    seen: dict[tuple[str, int | None], tuple[str, str]] = {}
+    for tree in nodes:
+        for letter in moved_by(tree, (*BINDERS, "limit")):
+            for name in sorted(vocabulary.free(tree) - vocabulary.tex.keys()):
+                if letter in name.split("_")[1:] and letter not in vocabulary.free(ast.Name(name)):
+                    raise DerivationError(f"{name} would be printed as if it moved with {letter}")
+        if isinstance(tree, ast.Name) and (text := primed(tree.id)[0]) not in UNSEEN:
+            tex = FUNCTIONS.get(text) or printer.name(text)
+        elif isinstance(tree, ast.Subscript | ast.Call) and called(tree) in (None, "eye", "delta"):
+            text, tex = text_of(tree), printer(tree)
+        else:
+            continue
+        look = re.sub(r"\\(mathrm|operatorname)|[\\{} ]", "", tex.translate(SPELT))
+        name, rank = re.split(r"[\[(]", text)[0], printer.rank(tree)  # A[i, j] is A[i][j]
+        places = [(look, rank)] + [(look, None)] * (tree not in indexed)
+        others = (seen.setdefault(place, (name, f"`{text}`")) for place in places if name)
+        double = next((shown for other, shown in others if other != name), "")
         if look == "I" and "eye" in calls:
             double = "the identity matrix"
         # An array or function called e is told from Euler's number by its brackets or its place.
-        if look == "e" and "exp" in calls and not is_function:
+        if look == "e" and "exp" in calls and name not in calls:
             double = "Euler's number" if not rank or text in map(text_of, raised) else double
-        if double and not double.startswith(f"`{text.partition('[')[0]}["):  # A[i, j] is A[i][j]
+        if double:
             raise DerivationError(f"{double} and `{text}` would both be printed as {look}")
-        if re.fullmatch(r"\w+(\[.*\])?", text):
-            seen[look, is_function, rank] = f"`{text}`"

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +22,8 @@ FORMS = {
     "partial": "partial(g, 1)(u, v)",
 }
 DERIVATIVES = ("diff", "grad", "hessian")
+OPEN_ENDED = ("Sum", "Product", "limit")  # nothing on the page shows where their letter stops
+MOVERS = (*BINDERS, *DERIVATIVES, "limit", "variation", "at")
 LONGEST = 2_000  # characters in a line
 MOST_LEVELS = 100  # operations, one inside another; each + of a long sum is a level
 MOST_DECIMALS = 300  # digits in a number as it is written, or zeros that its exponent stands for
@@ -73,15 +76,13 @@ def _too_deep() -> DerivationError:
 
 def _number(node: ast.Constant, source: str) -> Any:
     written = source.encode()[node.col_offset : node.end_col_offset].decode().replace("_", "")
-    digits, _, exponent = (
-        written.lower().partition("e") if "x" not in written else (written, "", "")
-    )
+    digits, _, exponent = (written, "", "") if "x" in written else written.lower().partition("e")
     if len(digits) + abs(int(exponent or 0)) > MOST_DECIMALS + 1:
         raise DerivationError(f"a number may be written with at most {MOST_DECIMALS} digits")
     if type(node.value) is not float:
         return node.value
     number = Decimal(node.value)
-    number.digits = written
+    number.digits = re.sub(r"(?<!\d)(?=\.)|(?<=\.)(?!\d)", "0", written)  # 0.5 for .5
     return number
 
 
@@ -209,6 +210,18 @@ def remainder(tree: Tree) -> tuple[Tree, tuple[str, int] | None]:
     return tree, None
 
 
+def operations(kind: type, nodes: Iterable[ast.AST]) -> list[ast.BinOp]:
+    return [node for node in nodes if isinstance(node, ast.BinOp) and isinstance(node.op, kind)]
+
+
 def names_in(tree: Tree) -> set[str]:
     """The names that are written in a tree, bound or free."""
     return {primed(node.id)[0] for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def moved_by(node: ast.AST, kinds: tuple[str, ...] = MOVERS) -> set[str]:
+    """The names that a call binds, varies or replaces, if it is of one of these kinds."""
+    if not isinstance(node, ast.Call) or called(node) not in kinds:
+        return set()
+    targets = node.args[1:2] if called(node) == "limit" else node.args[1:]
+    return {head(sides(items(target)[0])[0][0])[0] for target in targets}

@@ -5,6 +5,7 @@ import re
 from functools import cache, partial
 
 from ..errors import DerivationError
+from . import syntax
 from .declarations import ENTRYWISE, Declarations
 from .syntax import BINDERS, Tree, assignment, called, items, name_in, primed, sides, text_of
 
@@ -130,19 +131,20 @@ class Printer:
                 return ("-" if isinstance(op, ast.USub) else "+") + self(inner, DOT), SIGNED
             case ast.BinOp():
                 return self.binary(tree)
+            case ast.Attribute(inner, "T") if self.rank(inner) == 1:
+                return self.piece(inner)  # a vector is a column, except where `times` lays it down
             case ast.Attribute(inner):
-                return self.raised(inner, r"\top"), POWER
+                return self.row(inner), PRODUCT if self.starts_with_row(inner) else POWER
             case ast.Subscript(inner, where):
                 return self.lowered(self(inner, ATOM), items(where)), ATOM
             case ast.List(rows):
-                cells = (row.elts if isinstance(row, ast.List) else [row] for row in rows)
-                body = r" \\ ".join(" & ".join(map(self.script, row)) for row in cells)
+                body = r" \\ ".join(map(self.cells, rows))
                 return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", ATOM
             case ast.IfExp():
-                rows_of = []
+                rows_of, word = [], "if"
                 while isinstance(tree, ast.IfExp):
-                    rows_of.append(rf"{self(tree.body)} & \text{{if }} {self(tree.test)}")
-                    tree = tree.orelse
+                    rows_of.append(rf"{self(tree.body)} & \text{{{word} }} {self(tree.test)}")
+                    tree, word = tree.orelse, "else if"
                 body = r" \\ ".join([*rows_of, rf"{self(tree)} & \text{{otherwise}}"])
                 return rf"\begin{{cases}} {body} \end{{cases}}", SUM
             case ast.Compare():
@@ -153,27 +155,39 @@ class Printer:
                 return self.call(tree)
         raise DerivationError(f"`{text_of(tree)}` is not an expression that can be shown")
 
+    def cells(self, row: Tree) -> str:
+        if isinstance(row, ast.List):
+            return " & ".join(map(self.script, row.elts))
+        return self.row(row) if self.rank(row) == 1 else self.script(row)
+
     def raised(self, base: Tree, power: str) -> str:
         tex = self(base, ATOM)
         clash = not tex.endswith((")", "]", "vert", "Vert")) and re.search(r"[\^']", tex)
         return f"{fenced(tex) if clash else tex}^{{{power}}}"
 
     def lowered(self, base: str, indices: list[Tree]) -> str:
-        printed = list(map(self.script, indices))
+        product = r"\\?[a-zA-Z]+( \\?[a-zA-Z]+)+"  # which would pass for several indices
+        printed = [fenced(p) if re.fullmatch(product, p) else p for p in map(self.script, indices)]
         simple = all(isinstance(i, ast.Name) and width(p) == 1 for i, p in zip(indices, printed))
         index = (" " if simple else ",").join(printed)
         if own := re.fullmatch(r"(\\?[a-zA-Z]+)_(?:\{([^{}]*|\\mathrm\{\w+\})\}|(\w|\\\w+))", base):
             return f"{own[1]}_{{{own[2] or own[3]},{index}}}"
-        clash = "_" in base and not base.endswith((")", "]"))
+        clash = base.endswith("vert") or "_" in base and not base.endswith((")", "]"))
         return f"{fenced(base) if clash else base}_{{{index}}}"
 
     def binary(self, tree: ast.BinOp) -> Piece:
         left, op, right = tree.left, tree.op, tree.right
         if isinstance(op, (ast.Add, ast.Sub)):
-            first = self(left, SIGNED if isinstance(left, ast.IfExp) else SUM)
+            running = {
+                x for part in ast.walk(left) for x in syntax.moved_by(part, syntax.OPEN_ENDED)
+            }
+            swallows = isinstance(left, ast.IfExp) or running & self.vocabulary.free(right)
+            first = fenced(self(left)) if swallows else self(left)
             return f"{first} {'+' if isinstance(op, ast.Add) else '-'} {self(right, DOT)}", SUM
         if isinstance(op, ast.Pow):
-            return self.raised(left, self.script(right)), POWER
+            power = self.script(right)
+            is_like_transpose = power == "T" and self.rank(left)
+            return self.raised(left, "(T)" if is_like_transpose else power), POWER
         if isinstance(op, ast.Div):
             if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
                 return "-" + self(ast.BinOp(left.operand, op, right)), SIGNED
@@ -181,29 +195,34 @@ class Printer:
                 level = self.piece(left)[1]
                 top = self.closed(left) if level == SIGNED else self(left, PRODUCT)
                 return f"{top}/{self(right, POWER)}", SIGNED if level == SIGNED else DOT
-            return rf"\frac{{{self(left)}}}{{{self(right)}}}", FRACTION
+            bottom = re.sub(r"^d( |\\,)(?![-+]|\\[co]dot)", r"d \\cdot ", self(right))  # not dx
+            return rf"\frac{{{self(left)}}}{{{bottom}}}", FRACTION
         return self.times(tree, last=True)
 
     def times(self, tree: ast.BinOp, last: bool) -> Piece:
         left, right = tree.left, tree.right
         if isinstance(tree.op, ast.MatMult) and self.rank(left) == 1:
-            if self.is_row(left):
-                return self.juxtaposed(left, right, last)
-            if self.rank(right) == 1:
+            if self.rank(right) != 1:  # every vector is a column, so this row is stood up
+                return rf"{fenced(self.row(tree))}^{{\top}}", POWER
+            if not (isinstance(left, ast.Attribute) or self.starts_with_row(left)):
                 return self.dot(left, right)
-            left = ast.Attribute(left, "T")
-        elif isinstance(tree.op, ast.Mult) and self.rank(left) and self.rank(right):
-            return rf"{self.closed(left)} \odot {self(right, OPEN)}", DOT
-        return self.juxtaposed(left, right, last)
+            return self.juxtaposed(self.row(left), right, last)[0], DOT
+        if isinstance(tree.op, ast.Mult) and self.rank(left) and self.rank(right):
+            return self.dot(left, right, r"\odot")
+        return self.juxtaposed(self.closed(left), right, last)
 
-    def is_row(self, tree: Tree) -> bool:
-        """Whether a vector is printed lying down, as vᵀ and vᵀA are."""
-        if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.MatMult):
-            return self.rank(tree.left) == 1
-        return isinstance(tree, ast.Attribute)
+    def starts_with_row(self, t: Tree) -> bool:
+        return isinstance(t, ast.BinOp) and type(t.op) is ast.MatMult and self.rank(t.left) == 1
 
-    def dot(self, left: Tree, right: Tree) -> Piece:
-        return rf"{self.closed(left)} \cdot {self(right, OPEN)}", DOT
+    def row(self, tree: Tree) -> str:
+        """The transpose, which for a vector is vᵀ or vᵀA."""
+        if isinstance(tree, ast.BinOp) and self.starts_with_row(tree) and self.rank(tree) == 1:
+            return self.juxtaposed(self.row(tree.left), tree.right, last=False)[0]
+        return self.raised(tree, r"\top")
+
+    def dot(self, left: Tree, right: Tree, sign: str = r"\cdot") -> Piece:
+        least = POWER if r"\cdot" in self(right) else OPEN  # one dot after another has no order
+        return f"{self.closed(left)} {sign} {self(right, least)}", DOT
 
     def closed(self, tree: Tree) -> str:
         """A left factor, made unable to swallow what follows it."""
@@ -219,19 +238,14 @@ class Printer:
                 return FUNCTIONS[name] + fenced(self(inner))
         return self(tree, PRODUCT)
 
-    def joined(self, first: str, right: Tree, last: bool) -> str:
-        signed = self.piece(right)[1] == SIGNED
-        second = self(right, OPEN) if last or signed else self.closed(right)
-        if second[0].isdigit() or first[-1].isdigit() and second.startswith(r"\frac"):
-            return rf"{first} \cdot {second}"
+    def juxtaposed(self, first: str, right: Tree, last: bool = True) -> Piece:
+        level = self.piece(right)[1]
+        second = self(right, OPEN) if last or level == SIGNED else self.closed(right)
         thin = second.startswith(("(", r"\bigl", r"\left(")) or first.endswith((")", "vert"))
         thin = thin and not first[-1].isdigit() or re.match(r"\\sigma|\w'*\(", second) is not None
-        return rf"{first}\,{second}" if thin else f"{first} {second}"
-
-    def juxtaposed(self, left: Tree, right: Tree, last: bool = True) -> Piece:
-        tex = self.joined(self.closed(left), right, last)
-        reaches = last and self.piece(right)[1] == OPEN
-        return tex, SIGNED if tex[0] in "+-" else OPEN if reaches else PRODUCT
+        needs_dot = second[0].isdigit() or first[-1].isdigit() and second.startswith(r"\frac")
+        tex = first + (r" \cdot " if needs_dot else r"\," if thin else " ") + second
+        return tex, SIGNED if tex[0] in "+-" else OPEN if last and level == OPEN else PRODUCT
 
     def call(self, tree: ast.Call) -> Piece:
         name, args = called(tree), tree.args
@@ -247,22 +261,22 @@ class Printer:
                     return f"e^{{{small}}}" if small != "1" else "e", POWER
             case "sqrt", [x]:
                 return rf"\sqrt{{{self(x)}}}", FRACTION
-            case "abs", [x]:
-                return fenced(self(x), r"\lvert", r"\rvert"), ATOM
-            case "norm", [x]:
-                return fenced(self(x), r"\lVert", r"\rVert"), ATOM
+            case (("abs" | "norm"), [x]):
+                bar, inner = "vert" if name == "abs" else "Vert", self(x)
+                inner = fenced(inner) if bar in inner else inner  # |a|b|c| has two readings
+                return fenced(inner, rf"\l{bar}", rf"\r{bar}"), ATOM
             case "delta", _:
                 return self.lowered(r"\delta", args), ATOM
             case "xlogy", [x, y]:
-                return self.juxtaposed(x, ast.Call(ast.Name("log"), [y], []))
+                return self.juxtaposed(self.closed(x), ast.Call(ast.Name("log"), [y], []))
             case "dot", [x, y]:
                 return self.dot(x, y)
             case "outer", [x, y]:
-                return self.joined(self.closed(x), ast.Attribute(y, "T"), last=True), PRODUCT
+                return self.juxtaposed(self.closed(x), ast.Attribute(y, "row"))
             case "inv", [x]:
                 return self.raised(x, "-1"), POWER
             case "eye", _:
-                return self.lowered("I", args), ATOM
+                return self.lowered("I", args), POWER
             case "finite", [x]:
                 return rf"{self(x)} \text{{ converges}}", SUM
             case "invertible", [x]:
@@ -281,7 +295,8 @@ class Printer:
                 if level in (FRACTION, ATOM) or called(x) in BINDERS:
                     return f"{FUNCTIONS[str(name)]} {tex}", OPEN
                 return FUNCTIONS[str(name)] + fenced(tex), FRACTION
-        return self.function(tree.func) + fenced(", ".join(map(self, args))), ATOM
+        tex = self.function(tree.func) + fenced(", ".join(map(self, args)))
+        return tex, ATOM if name else FRACTION  # a power of ∂₁g(u, v) needs brackets
 
     def function(self, tree: Tree) -> str:
         if isinstance(tree, ast.Call):
@@ -297,16 +312,14 @@ class Printer:
     def binder(self, kind: str, body: Tree, ranges: list[Tree]) -> str:
         signs, letters = list[str](), list[str]()
         for letter, *ends in map(items, ranges):
-            declared = not ends
             ends = ends or list(self.vocabulary[name_in(letter)].arguments)
             low, high = map(self.script, ends)
             if kind == "Integral":
                 signs.append(rf"\int_{{{low}}}^{{{high}}}")
                 letters.insert(0, rf"\,d{self(letter)}")
             else:
-                full = f"_{{{self(letter)}={low}}}^{{{high}}}"
-                span = f"_{{{self(letter)}}}" if declared and self.small else full
-                signs.append(("\\sum" if kind == "Sum" else "\\prod") + span)
+                sign = r"\sum" if kind == "Sum" else r"\prod"
+                signs.append(f"{sign}_{{{self(letter)}={low}}}^{{{high}}}")
         return f"{''.join(signs)} {self(body, DOT)}{''.join(letters)}"
 
     def derivative(self, kind: str, body: Tree, wrt: list[Tree]) -> Piece:

@@ -48,22 +48,17 @@ def _as_tex(prose: str) -> str:
     """Prose inside a formula, broken into short lines, since TeX will not break it."""
     lines: list[list[str]] = [[]]
     for word in re.findall(r"(?:\$[^$]+\$|\S)+", prose):
-        if (
-            lines[-1]
-            and len(re.sub(r"\\\w+|[${}_^]", "", " ".join([*lines[-1], word]))) > REASON_WIDTH
-        ):
+        visible = re.sub(r"\\\w+|[${}_^]", "", " ".join([*lines[-1], word]))
+        if lines[-1] and len(visible) > REASON_WIDTH:
             lines.append([])
         lines[-1].append(word)
-    rows = [
-        "".join(
-            f"{{{piece}}}" if n % 2 else _words(piece)
-            for n, piece in enumerate(" ".join(line).split("$"))
-            if piece
-        )
-        for line in lines
-    ]
-    stack = r" \\ ".join(rows)
+    stack = r" \\ ".join(_mixed(" ".join(line)) for line in lines)
     return rf"{{\small \begin{{array}}{{l}} {stack} \end{{array}}}}"
+
+
+def _mixed(prose: str) -> str:
+    pieces = enumerate(prose.split("$"))
+    return "".join(f"{{{piece}}}" if n % 2 else _words(piece) for n, piece in pieces if piece)
 
 
 def _words(text: str) -> str:

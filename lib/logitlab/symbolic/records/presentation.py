@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from ..errors import DerivationError
 from ..language.calculus import how_smooth
@@ -17,7 +18,7 @@ from ..language.chains import (
     theorems_of,
 )
 from ..language.declarations import Name
-from ..language.syntax import Tree, called, parse
+from ..language.syntax import Tree, called, items, names_in, parse, text_of
 from ..language.tex import RELATIONS, Printer, width
 
 SHORT, LONG, LINE = 11, 26, 48  # letters: a start that fits a phone, one that fits a desk, a row
@@ -45,6 +46,7 @@ class Presentation:
         self.vocabulary = declarations_of(record)
         self.tex = Printer(self.vocabulary)
         self.chains = chains_of(record)
+        self.nodes = self.vocabulary.nodes(shown_trees(record))
 
     def definitions(self, trees: list[Tree] | None = None) -> list[str]:
         names = self.vocabulary.names
@@ -56,10 +58,13 @@ class Presentation:
         ]
 
     def hypotheses(self) -> list[str]:
-        free = set().union(*map(self.vocabulary.free, shown_trees(self.record)))
+        free = self.vocabulary.free(ast.Tuple(shown_trees(self.record)))
         chosen = {name for t in theorems_of(self.record) for name in t.get("some", [])}
         names = [name for name in self.vocabulary.names if name in free - chosen]
         found = [text for name in names if (text := self._declaration(name))]
+        for name, shape in self._unusual_shapes().items():
+            counts = ", ".join(self._extent(size) for size in shape)
+            found.append(f"${self.tex.name(name)}$ is indexed by ${counts}$")
         found += self.given()
         smooth = self.record.get("evidence", {}).get("smooth", {})
         for count in sorted(set(smooth.values())):
@@ -80,27 +85,59 @@ class Presentation:
             general = self.tex(parse(f"{name}{entry.form[0]}{', '.join(letters)}{entry.form[1]}"))
             every = ", ".join(map(self.tex.name, letters))
             return _inline(f"{general} {SIGNS[entry.kind]}") + f" for all ${every}$"
-        if entry.kind == "size" and name not in self._evident():
+        if entry.kind == "size" and name in self._unexplained():
             return _inline(rf"{tex} \in \{{1, 2, \dots\}}")
         if entry.is_letter and (bounds := self._range(name)):
-            # An index that runs over a whole array goes without saying.
-            plain = entry.kind == "index" and ast.unparse(entry.arguments[0]) == "1"
-            plain = plain and isinstance(entry.arguments[1], ast.Name) and name in self._evident()
-            return "" if plain else _inline(bounds)
+            # An index that runs over whole arrays goes without saying.
+            ends = self._ends(ast.Name(name))
+            spans = {ends if size is None else self._ends(size) for size in self._indexed_by(name)}
+            is_plain = entry.kind == "index" and _is_usual(*ends) and not ends[1].isdigit()
+            return "" if is_plain and spans == {ends} else _inline(bounds)
         return ""
 
-    def _evident(self) -> set[str]:
-        """The names that the page shows to be whole numbers, by using them to index or to count."""
-        trees = shown_trees(self.record)
-        entries = [self.vocabulary[name] for name in self.vocabulary.mentioned(trees)]
-        places = [a for e in entries if e.form == "[]" or e.kind == "index" for a in e.arguments]
-        for node in self.vocabulary.nodes(trees):
-            if isinstance(node, ast.Subscript):
-                places.append(node.slice)
-            elif isinstance(node, ast.Call) and called(node) in ("Sum", "Product", "delta"):
-                places += node.args[called(node) != "delta" :]
-        found = {n.id for place in places for n in ast.walk(place) if isinstance(n, ast.Name)}
-        return found | set(self.record.get("sizes", {}))
+    def _ends(self, size: Tree) -> tuple[str, ...]:
+        """The range of a letter, or that from 1 to a size."""
+        entry = self.vocabulary.names.get(text_of(size))
+        ends = entry.arguments if entry and entry.is_letter else (ast.Constant(1), size)
+        return tuple(map(text_of, ends))
+
+    def _extent(self, size: Tree) -> str:
+        low, high = (self.tex(parse(end)) for end in self._ends(size))
+        return rf"\{{{low}, \dots, {high}\}}"
+
+    def _unusual_shapes(self) -> dict[str, tuple[Tree, ...]]:
+        """Of arrays that lack an index somewhere, unless their size is plain without it."""
+        given = {n.value: len(items(n.slice)) for n in self.nodes if isinstance(n, ast.Subscript)}
+        found, odd = {}, self._unexplained() | self.vocabulary.dimensions - self.vocabulary.sizes
+        for node in (node for node in self.nodes if isinstance(node, ast.Name)):
+            entry = self.vocabulary.names.get(node.id)
+            if entry and entry.form == "[]":
+                ends = map(self._ends, entry.arguments[given.get(node, 0) :])
+                if any(not _is_usual(*pair) or pair[1] in odd for pair in ends):
+                    found[node.id] = entry.arguments
+        return found
+
+    def _indexed_by(self, letter: str) -> Iterator[Tree | None]:
+        """For each place where the letter is an index, the size declared there, if any."""
+        for node in (node for node in self.nodes if isinstance(node, ast.Subscript)):
+            array = self.vocabulary.names.get(text_of(node.value))
+            places = zip_longest(items(node.slice), array.arguments if array else ())
+            yield from (size for index, size in places if index and text_of(index) == letter)
+
+    def _unexplained(self) -> set[str]:
+        """The sizes in use that are not in the label, nor the end of a sum from 1, nor of an I."""
+        counts = {*self.record.get("sizes", {})}
+        for node in (node for node in self.nodes if isinstance(node, ast.Call)):
+            ranges = node.args[1:] if called(node) in ("Sum", "Product") else []
+            spans = (tuple(map(text_of, items(r)[1:])) or self._ends(r) for r in ranges)
+            counts |= {high for low, high in spans if low == "1"}
+            counts |= {text_of(node.args[0])} if called(node) == "eye" else set()
+        written = {node.id for node in self.nodes if isinstance(node, ast.Name)}
+        entries = [self.vocabulary[name] for name in written & self.vocabulary.names.keys()]
+        shapes = [size for entry in entries if entry.form == "[]" for size in entry.arguments]
+        pairs = map(self._ends, [*map(ast.Name, written), *shapes])
+        odd = (parse(end) for ends in pairs if not _is_usual(*ends) for end in ends)
+        return written.union(*map(names_in, odd)) & self.vocabulary.sizes - counts
 
     def _letters_for(self, entry: Name) -> list[str]:
         """Letters with which to write the general entry of an array, or value of a function."""
@@ -110,7 +147,7 @@ class Presentation:
                 name
                 for name, letter in self.vocabulary.names.items()
                 if letter.kind == "index" and name not in found + self.record.get("fixed", [])
-                if name == size or list(map(ast.unparse, letter.arguments)) == ["1", size]
+                if name == size or self._ends(ast.Name(name)) == ("1", size)
             ]
             if entry.form == "[]" and not fitting:
                 return []
@@ -120,8 +157,8 @@ class Presentation:
     def _range(self, name: str) -> str:
         entry, tex = self.vocabulary[name], self.tex.name(name)
         low, high = map(self.tex, entry.arguments)
-        if entry.kind == "index" and name not in self._evident():
-            return rf"{tex} \in \{{{low}, \dots, {high}\}}"
+        if entry.kind == "index" and not list(self._indexed_by(name)):
+            return rf"{tex} \in {self._extent(ast.Name(name))}"
         less = r"\le" if entry.closed else "<"
         if low == r"-\infty":
             return "" if high == r"\infty" else f"{tex} {less} {high}"
@@ -140,14 +177,10 @@ class Presentation:
         return r"\text{ and }".join(self.tex(parse(text)) for text in chain.when)
 
     def _theorem(self, theorem: Record) -> str:
-        some = ", ".join(
-            self._declaration(name).strip("$")
-            if not self.vocabulary[name].form and self._declaration(name)
-            else self.tex.name(name)
-            for name in theorem.get("some", [])
-        )
+        chosen = theorem.get("some", [])
+        some = ", ".join(self._declaration(name) or f"${self.tex.name(name)}$" for name in chosen)
         statements = " and ".join(f"${self.tex(parse(text))}$" for text in theorem["statements"])
-        return f"{theorem['name']} gives {statements}" + (f" for some ${some}$" if some else "")
+        return f"{theorem['name']} gives {statements}" + (f" for some {some}" if some else "")
 
     def rows(self) -> list[Row]:
         widest = max((width(self.tex(s.tree)) for c in self.chains for s in c.steps), default=0)
@@ -197,23 +230,20 @@ class Presentation:
         for chain in self.chains:
             steps = [(s.relation, s.tree) for s in chain.steps]
             steps = steps if is_one_line(chain) else [(chain.relation, chain.end)]
-            tex = " ".join(
-                [self.tex(chain.start), *(f"{RELATIONS[r]} {self.tex(t)}" for r, t in steps)]
+            tex = self.tex(chain.start) + "".join(
+                f" {RELATIONS[r]} {self.tex(t)}" for r, t in steps
             )
             free = self.vocabulary.free(ast.Tuple([chain.start, *(tree for _, tree in steps)]))
             some = ", ".join(self.tex.name(name) for name in chosen if name in free)
-            words = [
-                f"when ${self._when(chain)}$" * bool(chain.when),
-                f"for some ${some}$" * bool(some),
-            ]
-            found.append((tex, ", ".join(filter(None, words))))
+            words = [f"when ${self._when(chain)}$"] * bool(chain.when)
+            found.append((tex, ", ".join(words + [f"for some ${some}$"] * bool(some))))
         return found
 
     def premises(self, stated: bool = False) -> dict[str, list[str]]:
         """The definitions and hypotheses, under the word that introduces each kind."""
         definitions = self.definitions(stated_trees(self.record) if stated else None)
         parts = {"Let": definitions, "Suppose": self.hypotheses()}
-        return {word: items for word, items in parts.items() if items}
+        return {word: texts for word, texts in parts.items() if texts}
 
     def preamble(self, stated: bool = False) -> list[str]:
         """The premises in sentences: as one paragraph if they are short, else two."""
@@ -227,10 +257,15 @@ def checked_display(display: Record, record: Record) -> Record:
         raise DerivationError("`key` is the statement in words")
     if display.get("folded", True) not in (True, "all"):
         raise DerivationError('`folded` is True or "all"')
-    chains, picked = range(len(chains_of(record))), display.get("conclusion", [])
-    if not isinstance(picked, list) or any(place not in chains for place in picked):
-        raise DerivationError(f"`conclusion` is a list of chains, from 0 to {chains[-1]}")
+    places, picked = range(len(chains_of(record))), display.get("conclusion", [])
+    if not isinstance(picked, list) or any(place not in places for place in picked):
+        raise DerivationError(f"`conclusion` is a list of chains, from 0 to {places[-1]}")
     return display
+
+
+def _is_usual(low: str, high: str) -> bool:
+    """Whether a range is from 1 to a name, or has numbers for ends, which the label gives."""
+    return low == "1" and high.isidentifier() or low.isdigit() and high.isdigit()
 
 
 def _unbroken(tex: str) -> str:
@@ -243,8 +278,8 @@ def _inline(tex: str) -> str:
 
 
 def in_sentences(premises: dict[str, list[str]]) -> list[str]:
-    return [f"{word} {listed(items)}." for word, items in premises.items()]
+    return [f"{word} {listed(texts)}." for word, texts in premises.items()]
 
 
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+def listed(texts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))

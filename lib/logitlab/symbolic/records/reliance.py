@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..language.chains import Record, declarations_of, shown_trees, theorems_of
 from ..language.declarations import Declarations
-from ..language.syntax import DERIVATIVES, Tree, called, items, name_in, parse, text_of
+from ..language.syntax import DERIVATIVES, Tree, called, items, name_in, operations, text_of
 
 
 def named_theorems(record: Record, cited: Iterable[Record]) -> list[str]:
@@ -43,42 +43,28 @@ def _theorem_behind(node: ast.AST, names: Declarations) -> str | None:
         return "Taylor's theorem"
     if called(node) == "variation":
         return "the Euler–Lagrange formula"
-    if _differentiates_an_integral(node, names):
+    # A prime or `partial` differentiates what is called, and `diff` its first argument.
+    is_primed = called(node) is None or "__" in str(called(node))
+    moved = node.args[0] if called(node) in DERIVATIVES else node.func if is_primed else None
+    if moved and _calls("Integral", moved, names):
         return "Leibniz's rule"
     if called(node) == "Integral" and _integrates_a_bell(node, names):
         return "the Gaussian integral"
     return None
 
 
-def _differentiates_an_integral(call: ast.Call, names: Declarations) -> bool:
-    if called(call) in DERIVATIVES:
-        return bool(_calls("Integral", call.args[0], names))
-    has_prime = "'" in text_of(ast.Call(call.func, [], []))
-    is_partial = called(call) == "partial"
-    function = call.args[0] if is_partial else call.func
-    return (has_prime or is_partial) and bool(_calls("Integral", function, names))
-
-
 def _integrates_a_bell(integral: ast.Call, names: Declarations) -> bool:
     """Whether an endless range meets an exponent that is not linear. It errs towards yes."""
     body, *ranges = integral.args
-    ends = [
-        end
-        for letter, *written in map(items, ranges)
-        for end in written or names[name_in(letter)].arguments
-    ]
-    if not any(text_of(end).lstrip("-") == "oo" for end in ends):
+    spans = [items(s)[1:] or names[name_in(s)].arguments for s in ranges]
+    if not any(text_of(end).lstrip("-") == "oo" for ends in spans for end in ends):
         return False
     letters = {name_in(items(span)[0]) for span in ranges}
-    for exponential in _calls("exp", body, names):
-        for part in names.nodes(exponential.args):
-            match part:
-                case ast.BinOp(_, ast.Pow(), _):
-                    return True
-                case ast.BinOp(left, ast.Mult(), right):
-                    if letters & names.free(left) & names.free(right):
-                        return True
-    return False
+    exponents = [call.args[0] for call in _calls("exp", body, names)]
+    exponents += [power.right for power in operations(ast.Pow, names.nodes([body]))]
+    products = operations(ast.Mult, names.nodes(exponents))
+    is_quadratic = any(letters & names.free(p.left) & names.free(p.right) for p in products)
+    return is_quadratic or bool(operations(ast.Pow, names.nodes(exponents)))
 
 
 def _literal_sizes(record: Record) -> Iterator[str]:
@@ -87,9 +73,10 @@ def _literal_sizes(record: Record) -> Iterator[str]:
     for name in names.mentioned(trees):
         entry = names[name]
         if entry.kind == "index":
-            yield from _literal_range(parse(entry.key), *entry.arguments)
+            yield from _literal_range(ast.Name(name), *entry.arguments)
         elif entry.form == "[]":
-            yield from (f"size {text_of(size)}" for size in entry.arguments if _is_number(size))
+            known = (s for s in entry.arguments if all(names[n].body for n in names.free(s)))
+            yield from (f"size {text_of(size)}" for size in known)
     for node in names.nodes(trees):
         if isinstance(node, ast.List):
             yield f"size {len(node.elts)}"
@@ -99,10 +86,6 @@ def _literal_sizes(record: Record) -> Iterator[str]:
 
 
 def _literal_range(letter: Tree, low: Tree, high: Tree) -> Iterator[str]:
-    if _is_number(low) and _is_number(high):
+    if not any(isinstance(node, ast.Name) for end in (low, high) for node in ast.walk(end)):
         first, last = text_of(low), text_of(high)
         yield f"size {last}" if first == "1" else f"{text_of(letter)} from {first} to {last}"
-
-
-def _is_number(tree: Tree) -> bool:
-    return not any(isinstance(node, ast.Name) for node in ast.walk(tree))

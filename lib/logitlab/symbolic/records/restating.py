@@ -8,11 +8,13 @@ import sympy as sp
 from ..errors import DerivationError
 from ..language.chains import Chain
 from ..language.syntax import Tree, names_in, parse, sides, text_of
+from ..language.tensors import compared
 from ..prover.walk import Walk
 
 
 def refuse_restating(walk: Walk, chain: Chain) -> None:
-    """A hypothesis may not be the claim, nor a step unless the page says that it is."""
+    """The claim must compare like with like. Neither it nor an unmarked step may be supposed."""
+    compared(walk.side(chain.start).value, chain.relation, walk.side(chain.end).value)
     texts = [*walk.record.get("given", []), *chain.when]
     supposed = [(text, pair) for text in texts for pair in pairwise(sides(parse(text))[0])]
     for left, link in chain.pairs:

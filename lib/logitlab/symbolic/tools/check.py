@@ -38,21 +38,18 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
         raise ValueError(f"the relation must be one of {' '.join(ALLOWED)}, not {relation!r}")
     if isinstance(lhs, str) or isinstance(rhs, str):
         raise ValueError("check takes SymPy objects; for text, use Scope(...).audit")
-    if any(
-        isinstance(side, (bool, Boolean)) and not isinstance(side, sp.Symbol) for side in (lhs, rhs)
-    ):
+    if any(isinstance(x, (bool, Boolean)) and not isinstance(x, sp.Symbol) for x in (lhs, rhs)):
         raise ValueError('check compares two expressions; for x > 0, write check(x, 0, ">")')
     write = Transcript()
     hypotheses = sp.And.make_args(given) if isinstance(given, sp.Basic) else list(given)
-    if any(h is sp.false or h is False for h in hypotheses):
-        raise ValueError("a hypothesis is false as it stands; write an equation as Eq(a, b)")
+    if any(h is sp.false or isinstance(h, bool) for h in hypotheses):
+        raise ValueError("a hypothesis is True or False as it stands; write Eq(a, b) or Ne(a, b)")
     try:
         left, right = write(lhs), write(rhs)
         if ("[" in left) != ("[" in right) and "(0)" not in (left, right):
             raise Unreadable("a matrix can be compared only with another matrix, or with 0")
-        texts = [
-            write(h) for both in hypotheses for h in sp.And.make_args(both) if h is not sp.true
-        ]
+        parts = (part for both in hypotheses for part in sp.And.make_args(both))
+        texts = [write(h) for h in parts if h is not sp.true]
     except Unreadable as reason:
         return Check("undecided", message=str(reason))
     except RecursionError:
@@ -69,12 +66,12 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
             ((_, verdict),) = outcomes(Walk(record, {}, index.find), {})
     except DerivationError as reason:
         return Check("undecided", message=named(str(reason)))
-    values = None
-    if verdict.counterexample:
-        values = {
-            originals.get(name, named(name)): named(x)
-            if isinstance(x, str)
-            else sp.Rational(repr(x))
-            for name, x in verdict.counterexample.values.items()
-        }
+    if not verdict.counterexample:
+        return Check(verdict.status, None, named(verdict.message))
+    if write.unread:  # the counterexample may break an assumption
+        return Check("undecided", message=f"an assumption on {write.unread[0]} cannot be used")
+    values = {
+        originals.get(name, named(name)): named(x) if isinstance(x, str) else sp.Rational(repr(x))
+        for name, x in verdict.counterexample.values.items()
+    }
     return Check(verdict.status, values, named(verdict.message))

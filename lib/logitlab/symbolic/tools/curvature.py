@@ -42,9 +42,8 @@ def curvature_bound(expression: Expr, a: float, b: float) -> float:
             reached = max(reached, ends(abs(middle))[0])
             try:
                 # The mean value form is tight on narrow pieces, the plain one on wide pieces.
-                sloped = (
-                    middle + enclose(third, {x: box}) * _interval(left - right, right - left) / 2
-                )
+                reach = _interval(left - right, right - left) / 2
+                sloped = middle + enclose(third, {x: box}) * reach
                 bound = min(ends(abs(form))[1] for form in (enclose(second, {x: box}), sloped))
             except Unbounded:
                 bound = sp.oo
@@ -54,9 +53,7 @@ def curvature_bound(expression: Expr, a: float, b: float) -> float:
             break
         pieces = [(left, (left + right) / 2), ((left + right) / 2, right)]
     if not math.isfinite(found := float(-worst)):
-        raise ValueError(
-            f"the second derivative of {expression} could not be bounded on [{a}, {b}]"
-        )
+        raise ValueError(f"the second derivative of {expression} could not be bounded there")
     return found if sp.Rational(found) >= -worst else math.nextafter(found, math.inf)
 
 

@@ -1,80 +1,67 @@
 """Between ordinary SymPy objects and the language of derivations."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import sympy as sp
 from sympy import Expr
+from sympy.core.assumptions import assumptions
 from sympy.core.function import AppliedUndef
 
 from ..errors import DerivationError
+from ..language import terms
 from ..language.syntax import LONGEST
 from ..language.tensors import Tensor
-from ..language.terms import (
-    Apply,
-    Binder,
-    Cases,
-    Delta,
-    Entry,
-    Integral,
-    Magnitude,
-    Maximum,
-    Product,
-    Total,
-    Variable,
-    values_of,
-)
 
 CALLS = {sp.exp: "exp", sp.log: "log", sp.sin: "sin", sp.cos: "cos", sp.tanh: "tanh"}
 CALLS |= {sp.Abs: "abs", sp.Max: "max", sp.Min: "min", sp.KroneckerDelta: "delta"}
 BINDERS = {sp.Sum: "Sum", sp.Product: "Product", sp.Integral: "Integral"}
 REWRITTEN = {sp.tan: "sin({0})/cos({0})", sp.sinh: "(exp({0}) - exp(-{0}))/2"}
-REWRITTEN |= {
-    sp.cosh: "(exp({0}) + exp(-{0}))/2",
-    sp.sign: "1 if {0} > 0 else -1 if {0} < 0 else 0",
-}
+REWRITTEN[sp.cosh] = "(exp({0}) + exp(-{0}))/2"
+REWRITTEN[sp.sign] = "1 if {0} > 0 else -1 if {0} < 0 else 0"
 SIGNS = {"positive": "> 0", "nonnegative": ">= 0", "negative": "< 0", "nonpositive": "<= 0"}
 SIGNS |= {"nonzero": "!= 0"}
+PLAIN = {terms.Total: sp.Sum, terms.Product: sp.Product, terms.Integral: sp.Integral}
+PLAIN |= {terms.Magnitude: sp.Abs, terms.Maximum: sp.Max, terms.Delta: sp.KroneckerDelta}
 
 
 def to_sympy(value: Tensor) -> Any:
     """An array of fixed shape becomes a Matrix, and any other its general entry."""
-    listed = [values_of(axis) for axis in value.axes]
+    listed = [terms.values_of(axis) for axis in value.axes]
     if listed and len(listed) < 3 and None not in listed:
-        return sp.Matrix([_transposed(to_sympy(value.at([n]))) for n in listed[0] or ()])
-    return _plain(value.entry, {})
+        rows = (to_sympy(value.at([n])) for n in listed[0] or ())
+        return sp.Matrix([row.T if isinstance(row, sp.Matrix) else [row] for row in rows])
+    # An axis must not take the name of a letter, nor of another axis.
+    entry = value.at([terms.variable(a.low, a.high, whole=True) for a in value.axes]).entry
+    taken = {x.label if isinstance(x, terms.Variable) else x.name for x in entry.atoms(sp.Symbol)}
+    spare = (name for n in count(1) if (name := f"i{n}") not in taken)
+    return _plain(entry, defaultdict(spare.__next__))
 
 
-def _transposed(row: Any) -> Any:
-    return row.T if isinstance(row, sp.Matrix) else [row]
-
-
-def _plain(term: Expr, names: dict[Expr, Expr]) -> Expr:
-    if isinstance(term, Variable):
+def _plain(term: Expr, names: dict[Expr, str]) -> Expr:
+    if isinstance(term, terms.Variable):
         whole = {"integer": True} if term.is_integer else {"real": True}
-        return names.setdefault(term, sp.Symbol(term.label or f"i{len(names) + 1}", **whole))
+        return sp.Symbol(term.label or names[term], **whole)
     if term.is_Symbol:
         return sp.Symbol(term.name.rstrip("_"), **term.assumptions0)
-    if isinstance(term, Binder):
-        kind = {Total: sp.Sum, Product: sp.Product, Integral: sp.Integral}.get(term.func)
+    if isinstance(term, terms.Binder):
         letters, body = term.opened()
         ranges = [[_plain(x, names) for x in (v, v.low, v.high)] for v in letters]
-        return (
-            kind(_plain(body, names), *ranges)
-            if kind
-            else sp.Limit(_plain(body, names), ranges[0][0], sp.oo)
-        )
+        if term.func in PLAIN:
+            return PLAIN[term.func](_plain(body, names), *ranges)
+        return sp.Limit(_plain(body, names), ranges[0][0], sp.oo)
     args = [_plain(arg, names) for arg in term.args]
-    if isinstance(term, Entry):
+    if isinstance(term, terms.Entry):
         return sp.IndexedBase(args[0])[args[1:]]
-    if isinstance(term, Apply):
+    if isinstance(term, terms.Apply):
         slots = [x if x.is_Symbol and args[2:].count(x) == 1 else sp.Dummy() for x in args[2:]]
         found = sp.Function(args[0].name, real=True)(*slots).diff(*zip(slots, args[1]))
         return found.subs(dict(zip(slots, args[2:])), simultaneous=True)
-    if isinstance(term, Cases):
+    if isinstance(term, terms.Cases):
         return sp.Piecewise((args[1], args[0] < 0), (args[3], args[0] > 0), (args[2], True))
-    kind = {Magnitude: sp.Abs, Maximum: sp.Max, Delta: sp.KroneckerDelta}.get(term.func, term.func)
-    return kind(*args) if args else term
+    return PLAIN.get(term.func, term.func)(*args) if args else term
 
 
 class Transcript:
@@ -84,6 +71,7 @@ class Transcript:
         self.names: dict[Any, str] = {}
         self.declare: dict[str, str] = {}
         self.given: list[str] = []
+        self.unread: list[Any] = []  # those with an assumption, such as even, that is left out
 
     def _name(self, thing: Any, model: Expr, form: str = "") -> str:
         if thing not in self.names:
@@ -93,9 +81,11 @@ class Transcript:
             kinds = ("integer", "positive", "nonnegative")
             kind = next((k for k in kinds if getattr(model, f"is_{k}")), "real")
             self.declare[name + form] = kind
-            sign = next((text for word, text in SIGNS.items() if getattr(model, f"is_{word}")), "")
-            if sign and kind in ("real", "integer") and not form:
-                self.given.append(f"{name} {sign}")
+            sign = next((word for word in SIGNS if getattr(model, f"is_{word}") and not form), kind)
+            if sign != kind:
+                self.given.append(f"{name} {SIGNS[sign]}")
+            kept = assumptions(sp.Dummy(**{kind: True, sign: True}))
+            self.unread += [] if assumptions(model).items() <= kept.items() else [thing]
         return self.names[thing]
 
     def __call__(self, thing: Any) -> str:
@@ -103,7 +93,8 @@ class Transcript:
         if isinstance(term, sp.MatrixBase):
             return "[" + ", ".join(f"[{', '.join(map(self, row))}]" for row in term.tolist()) + "]"
         if term.is_Float:
-            term = sp.Rational(repr(float(term)) if term._prec <= 53 else str(term))
+            is_double = term._prec <= 53 and 1e-300 < abs(term) < 1e300
+            term = sp.Rational(repr(float(term)) if is_double else str(term))
         if term.is_Rational or term in (sp.pi, sp.oo, -sp.oo):
             return f"({term})"
         if term is sp.E:
@@ -126,28 +117,23 @@ class Transcript:
         """∂/∂z[k] as the slope in a nudge to that one entry; SymPy's own rule captures k."""
         *others, entry = term.variables
         inner = sp.Derivative(term.expr, *others) if others else term.expr
-        if not isinstance(entry, sp.Indexed) or any(
-            d.has(entry.base) for d in inner.atoms(sp.Derivative)
-        ):
+        slopes = sp.Tuple(*inner.atoms(sp.Derivative))
+        if not isinstance(entry, sp.Indexed) or slopes.has(entry.base):
             raise Unreadable(f"{term} needs a `Scope`, where arrays have shapes")
         nudge, at = sp.Dummy(real=True), [sp.Dummy(integer=True) for _ in entry.indices]
-        moved = inner.xreplace(
-            {
-                e: e + nudge * sp.Mul(*map(sp.KroneckerDelta, e.indices, at))
-                for e in inner.atoms(sp.Indexed)
-                if e.base == entry.base
-            }
-        )
-        return sp.Subs(sp.Derivative(moved, nudge), (nudge, *at), (0, *entry.indices))
+        entries = (e for e in inner.atoms(sp.Indexed) if e.base == entry.base)
+        moved = {e: e + nudge * sp.Mul(*map(sp.KroneckerDelta, e.indices, at)) for e in entries}
+        slope = sp.Derivative(inner.xreplace(moved), nudge)
+        return sp.Subs(slope, (nudge, *at), (0, *entry.indices))
 
     def _compound(self, term: Expr) -> str:
-        matrices = sum(map(_holds_a_matrix, term.args))
+        parts = map(sp.preorder_traversal, term.args)
+        matrices = sum(any(isinstance(x, sp.MatrixBase) for x in part) for part in parts)
         if (term.is_Mul and matrices > 1) or (term.func is sp.Product and matrices):
             raise Unreadable("a product of matrices must be worked out first, with `.doit()`")
         if term.is_Add or term.is_Mul or term.is_Pow:
-            return (" + " if term.is_Add else " * " if term.is_Mul else "**").join(
-                map(self, term.args)
-            )
+            sign = " + " if term.is_Add else " * " if term.is_Mul else "**"
+            return sign.join(map(self, term.args))
         if term.func in CALLS:
             args = term.args[:2] if term.func is sp.KroneckerDelta else term.args
             return f"{CALLS[term.func]}({', '.join(map(self, args))})"
@@ -166,9 +152,9 @@ class Transcript:
             if not all(x.is_Symbol for x in term.variables):
                 return self(self._by_entry(term))
             return f"diff({self(term.expr)}, {', '.join(map(self, term.variables))})"
-        if isinstance(term, sp.Subs):
-            changes = (f"{self(x)} = {self(value)}" for x, value in zip(term.variables, term.point))
-            return f"at({self(term.expr)}, {', '.join(changes)})"
+        if isinstance(term, sp.Subs):  # SymPy makes the changes one after another
+            changes = (f", {self(x)} = {self(y)})" for x, y in zip(term.variables, term.point))
+            return "at(" * len(term.point) + self(term.expr) + "".join(changes)
         if isinstance(term, sp.Limit):
             side = "" if str(term.args[3]) == "+-" else f', "{term.args[3]}"'
             return f"limit({', '.join(map(self, term.args[:3]))}{side})"
@@ -177,10 +163,6 @@ class Transcript:
             if rest is sp.true and all(test.is_Relational for _, test in cases):
                 return "".join(f"{self(v)} if {self(test)} else " for v, test in cases) + self(last)
         raise Unreadable(f"{term} is of a kind that the checker does not know")
-
-
-def _holds_a_matrix(term: Expr) -> bool:
-    return any(isinstance(part, sp.MatrixBase) for part in sp.preorder_traversal(term))
 
 
 class Unreadable(Exception):
