@@ -25,6 +25,10 @@ ARRAYS = {"real": "a[N] v[N] A[N, N] h", "indices": {"i j": "N", "r": "3, N"}}
 UNIT = {"real": "f(u) g(u) c", "variables": {"x": "0, 1", "t": "-1, 1"}}
 SQUARE = {"real": "A[2, 2] B[2, 2]", "define": {"g(u, v)": "u * v"}}
 NOUGHT = "((y + 1)**2 - y**2 - 2*y - 1)"  # which SymPy does not see to be 0
+HIDDEN_NOUGHT = "(log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))"  # nor does the normal form
+BOUNDED = {"nonnegative": "g(u)", "integer": "n", "variables": {"x": "-oo, oo"}}
+GUARDED = "Sum(({} if j <= n else 0), (j, 6, n)) + n >= 6"
+AT_REST = "at(diff({}, a), a = 0) = 0"
 
 
 @pytest.fixture
@@ -38,6 +42,25 @@ def case(scope, *lines, **options):
 
 
 UNPROVED = [
+    # A range that runs backwards, inside one that is empty
+    case(BOUNDED, GUARDED.format("Sum(g(i), (i, 1, n - 6))"), given=["n >= 5", "g(x) <= 1"]),
+    case(BOUNDED, GUARDED.format("Integral(g(s), (s, 0, n - 6))"), given=["n >= 5", "g(x) <= 1"]),
+    # A variation with a kink at its point, or of a functional that f cannot be moved in
+    case(UNIT, "at(diff(variation(Integral(relu(t) * f(t), t), f(c)), c), c = 0) = 1"),
+    case(UNIT, "diff(variation(Integral(abs(t) * f(t), t), f(t)), t)**2 = 1"),
+    case(UNIT, "variation(Integral(sqrt(f(x))**2, x), f(1/2)) = 1", given="f(t) >= 0"),
+    # A nudge that must be ever smaller towards the end of an outer range
+    case(LINE, AT_REST.format("Integral(sqrt(1 - x - a**2)**2 + a**2, (y, 0, 1), (x, 0, y))")),
+    case(LINE, AT_REST.format("Integral(0 * Integral(exp((a**2 - y)*x), (x, 0, oo)), (y, 0, 1))")),
+    case({"real": "x", "integer": "m(u)"},
+         "limit(Sum(sqrt(1 - j/x)**2 - 1 + j/x, (j, 1, m(x)**2)), x, oo) = 0"),
+    # A leading coefficient that is 0 in disguise
+    case(LINE, f"limit(x / (1 + {HIDDEN_NOUGHT}**2 * exp(x)), x, oo) = 0"),
+    case(LINE, "limit(1/(1 + x*(log(3 + sqrt(8 + exp(-x))) - 2*log(1 + sqrt(2)))**2), x, oo) = 0"),
+    # An array keeps its shape in an empty range, and in a branch that is not taken
+    case(ARRAYS, "norm(Sum(v, (k, 1, 0)) + 1) = 1"),
+    case(ARRAYS, "norm(Product(v, (k, 1, 0))) = 1"),
+    case(ARRAYS, "norm(1 if 1 > 0 else v) = 1"),
     # Cases on a part that has no value, since the range around it is empty
     case(LINE, f"Sum((j/(j*n) - 1)**2 * {NOUGHT}, (j, 1, n)) + n > 0", given="n >= 0"),
     case(LINE, f"Product(1 + abs(j/(j*n) - 1) * {NOUGHT}, (j, 1, n)) + n > 1", given="n >= 0"),
@@ -112,6 +135,12 @@ UNPROVED = [
 ]  # fmt: skip
 
 REFUSED = [
+    # A nudge that must be ever smaller along an outer range, a limit or a formula's argument
+    *((LINE, AT_REST.format(body), {}, "endless range") for body in (
+        "Integral(Integral(sqrt(1 - x*a**2)**2, (x, 0, y)) * exp(-y), (y, 0, oo))",
+        "limit(Integral(sqrt(1 - x*a**2)**2 + x*a**2, (x, 0, y)) / y, y, oo)",
+        "at(Integral(f(x) * exp(-x), (x, 0, oo)), f(u) = sqrt(1 - u*a**2)**2)",
+    )),
     # A range that depends on another letter
     ({"real": "a[N]", "indices": {"i": "N", "j": "1, i"}}, "Sum(a[j], j) = 0", {}, "depends on i"),
     ({"variables": {"x": "0, 1", "y": "0, x"}}, "y < 1", {}, "depends on x"),
@@ -216,6 +245,13 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
     ("scope", "lines", "options"),
     [
         case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
+        case(BOUNDED, GUARDED.format("Sum(g(i), (i, 1, n - 6))"), given=["n >= 6", "g(x) <= 1"]),
+        case(UNIT, "diff(variation(Integral(abs(t) * f(t), t), f(x)), x) = 1"),
+        case(LINE, AT_REST.format("Integral(sqrt(2 - x - a**2)**2 + a**2, (y, 0, 1), (x, 0, y))")),
+        case(LINE, "limit(x / (1 + log(2)**2 * exp(x)), x, oo) = 0"),
+        case(ARRAYS, "norm(Sum(v, (k, 1, 0)) + 1)**2 = N"),
+        case(ARRAYS, "norm(1 if 1 > 0 else v)**2 = N"),
+        case(LINE, "Sum((1/j if j > 0 else 0), (j, 0, 2)) = 3/2"),
         case(LINE, "Sum(1, (j, 2, N)) = N - 1 >= 0"),
         case(LINE, f"Sum((1/n - 1)**2 * {NOUGHT}, (j, 1, n)) + n > 0", given="n >= 1"),
         case(LINE, "at(diff(Integral(sqrt(x - a**2)**2, (x, 1, 2)), a), a = 0) = 0"),

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
+from inspect import CO_GENERATOR
 from typing import Any, TypeVar
 
 from sympy import PoleError
@@ -88,10 +89,10 @@ def ask_sympy(question: Callable[[], Result]) -> Result | None:
     """The answer of one of SymPy's algorithms, or None if it fails or makes too many calls."""
     calls, most = 0, min(SYMPY_CALLS, _current.get().left * CALLS_PER_UNIT)
 
-    def count(*_: Any) -> None:
+    def count(frame: Any, *_: Any) -> None:
         nonlocal calls
         calls += 1
-        if calls > most:
+        if calls > most and not frame.f_code.co_flags & CO_GENERATOR:  # which may swallow it
             raise _Interrupt
 
     tracer = sys.gettrace()

@@ -36,9 +36,7 @@ from .terms import (
 COST_OF_A_LIMIT = 20
 
 
-def binder(
-    meaning: Meaning, kind: str, body: Tree, ranges: Sequence[Tree], env: Bindings
-) -> Tensor:
+def binder(meaning: Meaning, kind: str, body: Tree, ranges: list[Tree], env: Bindings) -> Tensor:
     """A sum, product or integral. The first range is the outermost."""
     if not ranges:
         return meaning.value(body, env)
@@ -62,11 +60,13 @@ def binder(
             refuse_square("a product of square matrices", found)
         return found
 
-    if (values := values_of(x)) is not None:
+    if values := values_of(x):
         return entrywise(sp.Add if kind == "Sum" else sp.Mul, *map(inside, values))
     with meaning.collecting() as inner:
         found = inside(x)
-    meaning.conditions += [replace(c, inside=(x, *c.inside)) for c in inner]
+    if values is not None:  # the range is empty, and the body gives only its shape
+        return Tensor(sp.Add() if kind == "Sum" else sp.Mul(), found.axes)
+    meaning.conditions += [c.under(x) for c in inner]
     if kind == "Product":
         meaning.need(found.entry, "!=", f"`{text_of(body)} != 0`", "kink")
     if whole:
@@ -90,34 +90,41 @@ def slope_of(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
             meaning.conditions.append(condition)
         elif condition.kind == "converges":
             need = condition.need.replace("to converge", "to be fit to differentiate")
+            fact = Fact(substitute(fact.term, _closed_ranges(condition, nudge)), "=")
             nudges = (*condition.nudges, nudge)
-            meaning.conditions.append(replace(condition, need=need, nudges=nudges))
+            meaning.conditions.append(replace(condition, fact=fact, need=need, nudges=nudges))
         elif condition.kind == "exists" or fact.relation == "=" or condition.far is not None:
-            raise DerivationError(
-                "a limit, or an inverse of symbolic size, cannot be differentiated"
-            )
+            raise DerivationError("a limit or an inverse of symbolic size cannot be differentiated")
         else:
             meaning.smoothness.note_moved(fact.term, {nudge})
             term = substitute(fact.term, _closed_ranges(condition, nudge) | rest)
-            strict = Fact(term, ">" if ">" in fact.relation else "!=")
-            need = condition.need.replace(">=", ">")
-            if condition.kind == "kink" or strict.relation != fact.relation:
-                need += " for the derivative to exist"
-            meaning.conditions.append(replace(condition, fact=strict, need=need, kind="sign"))
+            meaning.conditions.append(_strictly(condition, term))
     slope = derivative(value.entry, nudge)
     measure(slope)
     meaning.smoothness.note_derivatives(slope)
     return Tensor(substitute(slope, rest), value.axes)
 
 
+def _strictly(condition: Condition, term: Expr) -> Condition:
+    strict = Fact(term, ">" if ">" in condition.fact.relation else "!=")
+    need = condition.need.replace(">=", ">")
+    if condition.kind == "kink" or strict.relation != condition.fact.relation:
+        need += " for the derivative to exist"
+    return replace(condition, fact=strict, need=need, kind="sign")
+
+
 def _closed_ranges(condition: Condition, nudge: Expr) -> dict[Expr, Expr]:
     """One small nudge must suit all the points of an integral, so its ends count too."""
     factors = sp.Mul.make_args(condition.fact.term)
     moved = [f for f in factors if nudge in symbols(f) and not isinstance(f, sp.exp)]
-    points = [x for x in condition.inside if not x.is_integer and x in symbols(sp.Tuple(*moved))]
-    if any(is_infinite(x.low) or is_infinite(x.high) for x in points):
-        raise DerivationError(f"it needs {condition.need} under a nudge, along an endless range")
-    return {x: variable(x.low, x.high, closed=True) for x in points}
+    for x in reversed(condition.inside):  # a range may depend on a letter further out
+        moved += [x.low, x.high] if x in symbols(sp.Tuple(*moved)) else []
+    closed: dict[Expr, Expr] = {}
+    for x in (x for x in condition.inside if not x.is_integer and x in symbols(sp.Tuple(*moved))):
+        if is_infinite(x.low) or is_infinite(x.high):
+            raise DerivationError(f"it needs {condition.need} under a nudge, on an endless range")
+        closed[x] = variable(substitute(x.low, closed), substitute(x.high, closed), closed=True)
+    return closed
 
 
 def derivatives(meaning: Meaning, body: Tree, wrt: Sequence[Tree], env: Bindings) -> Tensor:
@@ -168,7 +175,7 @@ def limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
         effort.spend(COST_OF_A_LIMIT + len(inner))
         for c in inner:
             moving = w in symbols(c.fact.term) and c.far is None
-            meaning.conditions.append(replace(c, far=w) if moving else c)
+            meaning.conditions.append(replace(c, far=w) if moving else c.under(w))
         found.append(Tensor(Limit.over([w], value.entry), value.axes))
         need(found[-1].entry, "to exist", "exists")
     if len(found) == 2:
@@ -184,8 +191,11 @@ def variation_of(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -
     is_free = entry.kind in ("real", "positive", "nonnegative") and name not in env
     if not (is_free and form == entry.form == "()" and len(where) == len(entry.arguments) == 1):
         raise DerivationError("variation is taken with respect to an unspecified function f(x)")
-    point, value = meaning.number(where[0], env), meaning.number(functional, env)
-    function = meaning.symbol(name)
+    point, function = meaning.number(where[0], env), meaning.symbol(name)
+    with meaning.collecting() as inner:
+        value = meaning.number(functional, env)
+    moved = [c for c in inner if c.kind != "converges" and function in symbols(c.fact.term)]
+    meaning.conditions += inner + [_strictly(c, c.fact.term) for c in moved]
     masks = {p: sp.Dummy(real=True) for p in parts(value, Integral) if function in symbols(p)}
     for integral in masks:
         (x,), body = integral.opened()
@@ -194,6 +204,8 @@ def variation_of(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -
         by_parts = any(call.args[0] == function and order_of(call) for call in parts(body, Apply))
         smooth = [*regularity(body, {function}, smooth=True), *regularity(body, {x}, by_parts)]
         meaning.conditions += [Condition(fact, "a smooth integrand") for fact in smooth]
+        for fact in regularity(body, {x}, smooth=True):  # in case the point itself is nudged
+            meaning.need(substitute(fact.term, {x: point}), fact.relation, "no kink", "kink")
     back = {mask: part for part, mask in masks.items()}
     for fact in regularity(value.xreplace(masks), set(back), smooth=True):
         meaning.need(substitute(fact.term, back), fact.relation, "a smooth functional")
@@ -223,13 +235,13 @@ def replacement(
             raise DerivationError(f"`{text_of(target)}` has the wrong number of arguments")
         parameters = tuple(variable() for _ in letters)
         inner = meaning.bind(env, {a: Tensor(p) for a, p in zip(letters, parameters)})
-        body = meaning.number(value, inner)
+        with meaning.collecting() as conditions:
+            body = meaning.number(value, inner)
+        meaning.conditions += [c.under(*parameters) for c in conditions]
         # `at` may have to differentiate the formula; a citation checks what its source needs.
         if owner is meaning:
-            meaning.conditions += [
-                Condition(fact, f"`{text_of(value)}` to be smooth")
-                for fact in regularity(body, set(parameters), smooth=True)
-            ]
+            for fact in regularity(body, set(parameters), smooth=True):
+                meaning.need(fact.term, fact.relation, f"`{text_of(value)}` to be smooth")
         return Formula(parameters, body)
     with owner.collecting():
         old = owner.lookup(name, owner.base).fresh() if entry else Tensor(ZERO)
@@ -241,8 +253,8 @@ def replacement(
             own = meaning.ranging(letter, env)
             if (own.low, own.high) != (axis.low, axis.high):
                 raise DerivationError(f"`{text_of(target)}` must stand for every entry of {name}")
-    found = meaning.value(value, meaning.bind(env, {a: Tensor(x) for a, x in zip(letters, axes)}))
-    found = found.fresh()
+    inner = meaning.bind(env, {a: Tensor(x) for a, x in zip(letters, axes)})
+    found = meaning.value(value, inner).fresh()
     found = Tensor(found.entry, (*axes, *found.axes))
     if not found.axes:
         return Tensor(found.entry, old.axes)

@@ -22,6 +22,7 @@ from .terms import (
     Maximum,
     Product,
     Total,
+    extent_of,
     is_infinite,
     is_whole,
     order_of,
@@ -37,13 +38,11 @@ class Smoothness(dict[str, int]):
     def note(self, term: Expr, least: int = 0) -> None:
         """Take the functions in a term to be continuous, with the derivatives that it shows."""
         for call in parts(term, Apply):
-            name = call.args[0].name
-            self[name] = max(self.get(name, 0), order_of(call), least)
+            self[call.args[0].name] = max(self.get(call.args[0].name, 0), order_of(call), least)
 
     def note_derivatives(self, term: Expr) -> None:
         for call in filter(order_of, parts(term, Apply)):
-            name = call.args[0].name
-            self[name] = max(self.get(name, 0), order_of(call))
+            self[call.args[0].name] = max(self.get(call.args[0].name, 0), order_of(call))
 
     def note_moved(self, term: Expr, moving: Set[Expr], least: int = 0) -> None:
         for call in parts(term, Apply):
@@ -84,13 +83,8 @@ def derivative(term: Expr, x: Expr) -> Expr:
         return Cases(args[0], *(derivative(arg, x) for arg in args[1:]))
     if isinstance(term, Apply):
         name, orders, *inputs = args
-        return sp.Add(
-            *(
-                Apply(name, sp.Tuple(*orders[:n], orders[n] + 1, *orders[n + 1 :]), *inputs)
-                * derivative(inner, x)
-                for n, inner in enumerate(inputs)
-            )
-        )
+        raised = (sp.Tuple(*orders[:n], k + 1, *orders[n + 1 :]) for n, k in enumerate(orders))
+        return sp.Add(*(Apply(name, r, *inputs) * derivative(u, x) for r, u in zip(raised, inputs)))
     if isinstance(term, Integral):
         (u,), body = term.opened()
         ends = [
@@ -131,9 +125,7 @@ def regularity(term: Expr, moving: Set[Expr], smooth: bool) -> Iterator[Fact]:
     elif isinstance(term, Cases):
         if not symbols(inner[0]).isdisjoint(moving):
             yield Fact(inner[0], "!=")
-    elif isinstance(term, (Total, Product)) and all(
-        symbols(b).isdisjoint(moving) for b in inner[1:]
-    ):
+    elif isinstance(term, (Total, Product)) and symbols(sp.Tuple(*inner[1:])).isdisjoint(moving):
         inner = (term.opened()[1],)
         if smooth and isinstance(term, Product):  # whose derivative divides by each factor
             yield Fact(inner[0], "!=")
@@ -154,7 +146,9 @@ def domain(term: Expr) -> Iterator[Fact]:
     elif term.is_Pow and not (term.exp.is_Integer and term.exp > 0):
         is_root = term.exp.is_Rational and term.exp > 0
         yield Fact(term.base, "!=" if is_whole(term.exp) else ">=" if is_root else ">")
-    for part in (term.opened()[1], *term.args[1:]) if isinstance(term, Binder) else term.args:
+    letters, body = term.opened() if isinstance(term, Binder) else ([], None)
+    yield from (Fact(extent_of(letter), ">=") for letter in letters)
+    for part in (body, *term.args[1:]) if letters else term.args:
         yield from domain(part)
 
 

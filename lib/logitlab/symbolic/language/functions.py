@@ -93,12 +93,9 @@ def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) ->
                 raise DerivationError("delta compares two whole numbers")
             return Delta(x, more[0])
         case "xlogy":
-            return meaning.cases(
-                Fact(x, "="),
-                lambda: Tensor(ZERO),
-                lambda: Tensor(x * _elementary(meaning, "log", text, more[0])),
-                "the factor of xlogy not to be 0",
-            ).entry
+            log = partial(_elementary, meaning, "log", text, more[0])
+            branches = (lambda: Tensor(ZERO), lambda: Tensor(x * log()))
+            return meaning.cases(Fact(x, "="), *branches, "the factor of xlogy not to be 0").entry
         case "abs":
             meaning.need(x, "!=", f"`{text} != 0`", "kink")
             return Magnitude(x)

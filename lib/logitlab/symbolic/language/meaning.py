@@ -53,8 +53,11 @@ class Condition:
     guards: tuple[Fact, ...] = ()  # it need hold only where these do
     nudges: tuple[Expr, ...] = ()  # an integral is differentiated with respect to these, at 0
     far: Variable | None = None  # it need hold only once this variable is large
-    inside: tuple[Variable, ...] = ()  # the sums and integrals around it
+    inside: tuple[Variable, ...] = ()  # the bound letters around it, the outermost first
     source: Tree | None = None  # the limit that it is about
+
+    def under(self, *letters: Variable) -> "Condition":
+        return replace(self, inside=(*letters, *self.inside))
 
 
 class Meaning(ABC):
@@ -253,18 +256,18 @@ class Meaning(ABC):
     def choice(self, tree: ast.IfExp, env: Bindings) -> Tensor:
         compared, relations = sides(tree.test)
         test = self.number(compared[0], env) - self.number(compared[1], env)
-        return self.cases(
-            Fact(test, relations[0]),
-            lambda: self.value(tree.body, env),
-            lambda: self.value(tree.orelse, env),
-            f"`{text_of(compared[0])} != {text_of(compared[1])}`",
-        )
+        yes, no = (partial(self.value, branch, env) for branch in (tree.body, tree.orelse))
+        apart = f"`{text_of(compared[0])} != {text_of(compared[1])}`"
+        return self.cases(Fact(test, relations[0]), yes, no, apart)
 
     def cases(
         self, test: Fact, yes: Callable[[], Tensor], no: Callable[[], Tensor], apart: str
     ) -> Tensor:
         if test.term.is_Rational:
-            return yes() if test.allows(int(sp.sign(test.term))) else no()
+            taken, other = (yes, no) if test.allows(int(sp.sign(test.term))) else (no, yes)
+            with self.collecting():  # the other branch gives only its shape
+                unused = other()
+            return entrywise(lambda entry, _: entry, taken(), unused)
         self.need(test.term, "!=", apart, "kink")
         values = []
         for branch, guard in ((yes, test), (no, Fact(test.term, OPPOSITE[test.relation]))):
@@ -273,8 +276,6 @@ class Meaning(ABC):
             self.conditions += [replace(c, guards=(guard, *c.guards)) for c in inner]
 
         def join(first: Expr, second: Expr) -> Expr:
-            return Cases(
-                test.term, *(first if test.allows(sign) else second for sign in (-1, 0, 1))
-            )
+            return Cases(test.term, *(first if test.allows(s) else second for s in (-1, 0, 1)))
 
         return entrywise(join, *values)

@@ -42,9 +42,7 @@ def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, st
             failed += missing
             continue
         for left, relation, right in claims_of(chain):
-            plain = all(
-                remainder(t)[1] is None and text_of(t).lstrip("-") != "oo" for t in (left, right)
-            )
+            plain = not any(remainder(t)[1] or text_of(t) in ("oo", "-oo") for t in (left, right))
             if plain and unknown.isdisjoint(there.vocabulary.free(ast.Tuple([left, right]))):
                 sides = [there.read(tree, letters)[0] for tree in (left, right)]
                 found.append(fact_of(sides[0], relation, sides[1]))
@@ -55,9 +53,8 @@ def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, st
 
 def _holds(known: Context, there: Meaning, text: str, letters: Mapping[str, Tensor]) -> bool:
     facts, conditions = read_statement(there, parse(text), letters)
-    if next(unmet(known, conditions), None):
-        return False
-    return all(prove(known, fact.term, fact.relation) for fact in facts)
+    makes_sense = next(unmet(known, conditions), None) is None
+    return makes_sense and all(prove(known, fact.term, fact.relation) for fact in facts)
 
 
 def _carry_over(

@@ -87,6 +87,9 @@ def _is_met(known: Context, condition: Condition) -> bool:
 def is_uniform(term: Expr, moving: Expr) -> bool:
     """Whether what holds in the end at each value of a term's bound letters holds for all at once.
 
-    It does for finitely many indices, and not for the points of an integral's range.
+    It does for indices whose ranges stay still, and not for the points of an integral's range.
     """
-    return all(v.is_integer or v.label or v == moving for v in variables_in(term))
+    bound = [v for v in variables_in(term) if not v.label and v != moving]
+    ends = sp.Tuple(*(end for v in bound for end in (v.low, v.high)))
+    is_fixed = not bound or (not ends.has(moving) and is_uniform(ends, moving))
+    return is_fixed and all(v.is_integer for v in bound)

@@ -81,9 +81,8 @@ class Search:
         rules = (reductions.termwise, reductions.by_likeness, reductions.by_squares)
         if any(rule(goal, deeper) for rule in rules):
             return True
-        return slopes < MOST_SLOPES and reductions.by_slope(
-            goal, partial(deeper, slopes=slopes + 1)
-        )
+        steeper = partial(deeper, slopes=slopes + 1)
+        return slopes < MOST_SLOPES and reductions.by_slope(goal, steeper)
 
     def _split(self, goal: Goal, again: Prove) -> bool:
         cases = reductions.exhaustive_cases(goal, again)

@@ -54,10 +54,8 @@ class Standing:
 def smoothness_for(record: Record, resolve: Resolver) -> dict[str, int]:
     """How smooth the proofs take the unspecified functions to be, at any of the sizes."""
     found: dict[str, int] = {}
-    has_functions = any(
-        e.form == "()" and not e.body for e in declarations_of(record).names.values()
-    )
-    for sizes in size_choices(record) if has_functions else ():
+    functions = [e for e in declarations_of(record).names.values() if e.form == "()" and not e.body]
+    for sizes in size_choices(record) if functions else ():
         (walk := Walk(record, sizes, resolve)).alone()
         found |= {name: max(n, found.get(name, 0)) for name, n in walk.meaning.smoothness.items()}
     return found
@@ -228,9 +226,7 @@ class Walk:
             for name in some:
                 entry = self.names[name]
                 if name in taken or entry.body or entry.is_letter or name in self.names.dimensions:
-                    raise DerivationError(
-                        f"{name} is spoken of already, so a theorem cannot choose it"
-                    )
+                    raise DerivationError(f"{name} is spoken of, so a theorem cannot choose it")
             particular = self._fixed | standing.known.particular
             particular |= self._letters_in(texts) if some else set()
             standing = self._suppose(standing, texts, particular)

@@ -128,12 +128,8 @@ def cleared(polynomial: Expr) -> tuple[Expr, Powers]:
             break
         for base, power in least.items():
             outside[base] = outside.get(base, ZERO) + power
-        polynomial = sp.Add(
-            *(
-                tidy(c * monomial_of({b: found.get(b, 0) - least.get(b, ZERO) for b in bases}))
-                for c, found in split
-            )
-        )
+        left = ((c, {b: own.get(b, 0) - least.get(b, ZERO) for b in bases}) for c, own in split)
+        polynomial = sp.Add(*(tidy(c * monomial_of(found)) for c, found in left))
     return polynomial, outside
 
 

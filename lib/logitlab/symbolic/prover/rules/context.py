@@ -91,8 +91,6 @@ class Context(Knowledge):
     @cached_property
     def absurd(self) -> bool:
         """Whether the facts are seen to contradict each other."""
-        return any(
-            self.signs(fact.term).isdisjoint(ALLOWED[fact.relation])
-            for fact in self.facts
-            if not fact.over
-        ) or linear.contradictory(self, [f for f in self.facts if not f.over])
+        plain = [fact for fact in self.facts if not fact.over]
+        denied = (self.signs(fact.term).isdisjoint(ALLOWED[fact.relation]) for fact in plain)
+        return any(denied) or linear.contradictory(self, plain)

@@ -58,12 +58,7 @@ def open_condition(known: Context) -> Fact | None:
 
 def hints_for(known: Knowledge, a: Expr, b: Expr) -> Iterator[Fact]:
     """Truths that the sides show as written, and that multiplying out would hide."""
-    found = []
-    for term in (a, b, *spread(a), *spread(b)):
-        signs = known.signs(term)
-        for side in (1, -1):
-            if -side not in signs:
-                found.append(Fact(side * term, ">=" if 0 in signs else ">"))
+    found = [fact for term in (a, b, *spread(a), *spread(b)) for fact in known.sign_facts(term)]
     both = sp.Tuple(a, b)
     live = dict.fromkeys(live_parts(both))
     for size in (part for part in live if isinstance(part, KINKS)):

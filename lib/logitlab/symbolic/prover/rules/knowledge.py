@@ -43,6 +43,10 @@ class Knowledge(ABC):
     def shows(self, fact: Fact) -> bool:
         return self.signs(fact.term) <= ALLOWED[fact.relation]
 
+    def sign_facts(self, term: Expr) -> list[Fact]:
+        signs = self.signs(term)
+        return [Fact(s * term, ">=" if 0 in signs else ">") for s in (1, -1) if -s not in signs]
+
     def is_filled(self, letter: Variable) -> bool:
         """Whether an index is shown to have a value, or an interval to have some length."""
         return self.signs(extent_of(letter)) <= POSITIVE

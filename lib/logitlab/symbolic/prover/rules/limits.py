@@ -8,6 +8,7 @@ from functools import partial
 
 import sympy as sp
 from sympy import Expr
+from sympy.series.gruntz import mrv_leadterm
 
 from ... import effort
 from ...errors import Undecided
@@ -30,6 +31,7 @@ from ...language.terms import (
     variable,
 )
 from .algebra import factorise, monomial_of, terms_of
+from .intervals import bounds
 from .knowledge import Knowledge
 from .signs import power_signs, product_signs
 
@@ -159,18 +161,27 @@ def _by_sympy(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr 
     for scale in scales:
         if (signs := known.signs(scale)) not in ({1}, {-1}):
             continue
-        outer, plain = substitute(moving, {w: u / (scale * min(signs))}).as_independent(
-            u, as_Add=False
-        )
+        scaled = substitute(moving, {w: u / (scale * min(signs))})
+        outer, plain = scaled.as_independent(u, as_Add=False)
         if symbols(plain) != {u} or holds_any(plain, Term, sp.Abs, sp.sin, sp.cos):
             continue
-        if (value := effort.ask_sympy(partial(sp.gruntz, plain, u, sp.oo))) is None:
+        if (value := effort.ask_sympy(partial(_gruntz, plain, u))) is None:
             return None
         if not is_infinite(value):
             return constant * outer * value if value.is_real else None
         if (signs := known.signs(constant * outer)) in ({1}, {-1}):
             return value * min(signs)
     return None
+
+
+def _gruntz(term: Expr, u: Expr) -> Expr | None:
+    """SymPy takes a leading coefficient not to be 0 unless it sees that it is. So we must see."""
+    for lead in (part for part in parts_of(term) if part.is_Add or part.func is sp.log):
+        while lead.has(u):
+            lead = mrv_leadterm(lead, u)[0]
+        if bounds(lead)[0] <= 0 <= bounds(lead)[1]:
+            return None
+    return sp.gruntz(term, u, sp.oo)
 
 
 def _by_lhopital(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:

@@ -83,10 +83,7 @@ def _background(known: Knowledge, monomial: Expr) -> list[Fact]:
     if monomial.is_number:
         low, high = bounds(monomial)
         return [Fact(monomial - low, ">="), Fact(high - monomial, ">=")] if low.is_Rational else []
-    signs = known.signs(monomial)
-    found = [
-        Fact(side * monomial, ">=" if 0 in signs else ">") for side in (1, -1) if -side not in signs
-    ]
+    found = known.sign_facts(monomial)
     if isinstance(monomial, Variable):
         found += [Fact(known.normal(f.term), f.relation) for f in range_facts(monomial)]
     elif (name := name_of(monomial)) is not None and name.is_integer and name.is_positive:
@@ -133,9 +130,8 @@ class Gathering:
         for monomial in frontier:
             if len(self.facts) < MOST_FACTS:
                 self.add(instances_at(self.known, monomial, self.deep, self.equations))
-                self.add(
-                    new for f in self.extra for new in multiples(self.known, f, monomial, True)
-                )
+                for fact in self.extra:
+                    self.add(multiples(self.known, fact, monomial, True))
         return len(self.facts) > before
 
     def excludes(self, term: Expr, relation: str) -> bool:

@@ -101,9 +101,7 @@ def _power(known: Knowledge, base: Expr, power: Expr) -> Expr:
         return base**power
     if power.is_Integer and power >= 0:
         if power > HIGHEST_EXPANDED_POWER and base.is_Add:
-            raise Undecided(
-                f"a sum is multiplied out to the power {HIGHEST_EXPANDED_POWER} at most"
-            )
+            raise Undecided(f"a sum is multiplied out to at most power {HIGHEST_EXPANDED_POWER}")
         return proper(multiply([base] * int(power)) if base.is_Add else tidy(power_of(base, power)))
     coefficient, factors = factorise(base)
     if coefficient == 0 and power < 0:

@@ -224,9 +224,8 @@ def _inside(goal: Goal, prove: Prove) -> bool:
 def _strict_once(goal: Goal, index: Variable, prove: Prove) -> bool:
     """≥ at every index, and > at one that the facts speak of."""
     points = [v for v in sorted(goal.known.particular, key=order) if goal.known.within(index, v)]
-    return prove(goal.to(goal.a, goal.b, ">=")) and any(
-        prove(goal.to(*(substitute(side, {index: v}) for side in (goal.a, goal.b)))) for v in points
-    )
+    there = (goal.to(*(substitute(side, {index: v}) for side in (goal.a, goal.b))) for v in points)
+    return prove(goal.to(goal.a, goal.b, ">=")) and any(map(prove, there))
 
 
 def exhaustive_cases(goal: Goal, prove: Prove) -> list[Fact]:

@@ -1,6 +1,7 @@
 """The signs that a term can take, as a subset of {-1, 0, 1}."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 import sympy as sp
 from sympy import Expr
@@ -18,10 +19,7 @@ LARGEST_POWER, MOST_OTHER_TERMS = 4, 2  # in a sum of logarithms that is exponen
 
 
 def product_signs(factors: Iterable[Signs]) -> Signs:
-    found = POSITIVE
-    for signs in factors:
-        found = frozenset(a * b for a in found for b in signs)
-    return found
+    return reduce(lambda ours, theirs: frozenset(a * b for a in ours for b in theirs), factors)
 
 
 def sum_signs(terms: Iterable[Signs]) -> Signs:

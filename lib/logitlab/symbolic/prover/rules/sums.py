@@ -153,7 +153,7 @@ def _standard_range(known: Knowledge, index: Variable, body: Expr) -> Expr:
     low, high = index.low + shift, index.high + shift
     taken = ZERO
     if shift == 0:
-        above = high.as_coeff_Add()[0]
+        above, is_tail = high.as_coeff_Add()[0], not low.is_Integer
         near = low.is_Integer and abs(low) + abs(above) <= MOST_END_TERMS and not high.is_Integer
         if near and (low < 1 or above > 0) and known.is_filled(index):
             taken = substitute(body, {index: low if low < 1 else high})
@@ -161,7 +161,7 @@ def _standard_range(known: Knowledge, index: Variable, body: Expr) -> Expr:
         elif near and (low > 1 or above < 0) and _has_any_value(known, body, index):
             low, high = (low - 1, high) if low > 1 else (low, high + 1)
             taken = -substitute(body, {index: low if index.low > 1 else high})
-        elif _is_tail(known, index) and _has_any_value(known, body, index):
+        elif is_tail and known.signs(low - 1) <= {0, 1} and _has_any_value(known, body, index):
             whole, start = (variable(ONE, end, whole=True) for end in (high, low - 1))
             heads = [total(u, substitute(body, {index: u})) for u in (whole, start)]
             return known.normal(heads[0] - heads[1])
@@ -169,10 +169,6 @@ def _standard_range(known: Knowledge, index: Variable, body: Expr) -> Expr:
             return known.rewrite(Total.over([index], body))
     new = variable(low, high, whole=True)
     return known.normal(taken + total(new, substitute(body, {index: new - shift})))
-
-
-def _is_tail(known: Knowledge, index: Variable) -> bool:
-    return not index.low.is_Integer and known.signs(index.low - 1) <= {0, 1}
 
 
 def _has_any_value(known: Knowledge, body: Expr, index: Variable) -> bool:
