@@ -140,7 +140,10 @@ REFUSED = [
         "Integral(Integral(sqrt(1 - x*a**2)**2, (x, 0, y)) * exp(-y), (y, 0, oo))",
         "limit(Integral(sqrt(1 - x*a**2)**2 + x*a**2, (x, 0, y)) / y, y, oo)",
         "at(Integral(f(x) * exp(-x), (x, 0, oo)), f(u) = sqrt(1 - u*a**2)**2)",
+        "limit(0 * Integral(exp((a**2*y - 1)*x), (x, 0, oo)), y, oo)",
     )),
+    (UNIT, "variation(0 * Integral(f(1/2), (c, 0, oo)), f(1/2)) = 0", {"given": "f(1/2) = 0"},
+     "only at the point itself"),
     # A range that depends on another letter
     ({"real": "a[N]", "indices": {"i": "N", "j": "1, i"}}, "Sum(a[j], j) = 0", {}, "depends on i"),
     ({"variables": {"x": "0, 1", "y": "0, x"}}, "y < 1", {}, "depends on x"),

@@ -175,7 +175,7 @@ def limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
         effort.spend(COST_OF_A_LIMIT + len(inner))
         for c in inner:
             moving = w in symbols(c.fact.term) and c.far is None
-            meaning.conditions.append(replace(c, far=w) if moving else c.under(w))
+            meaning.conditions.append(replace(c, far=w if moving else c.far).under(w))
         found.append(Tensor(Limit.over([w], value.entry), value.axes))
         need(found[-1].entry, "to exist", "exists")
     if len(found) == 2:
@@ -194,8 +194,12 @@ def variation_of(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -
     point, function = meaning.number(where[0], env), meaning.symbol(name)
     with meaning.collecting() as inner:
         value = meaning.number(functional, env)
-    moved = [c for c in inner if c.kind != "converges" and function in symbols(c.fact.term)]
-    meaning.conditions += inner + [_strictly(c, c.fact.term) for c in moved]
+    meaning.conditions += inner
+    for condition in (c for c in inner if function in symbols(c.fact.term)):
+        if condition.kind == "converges":  # even an integral that cancels must have a fit form
+            variation(condition.fact.term, function, point)
+        else:
+            meaning.conditions.append(_strictly(condition, condition.fact.term))
     masks = {p: sp.Dummy(real=True) for p in parts(value, Integral) if function in symbols(p)}
     for integral in masks:
         (x,), body = integral.opened()
