@@ -53,7 +53,8 @@ def test_in_python_the_solution_is_right_a_blank_is_not_and_each_slip_is_named(p
         for slip, explanation in marker.slips.items():
             verdict = exercise.check(slip)
             assert verdict.status == "wrong", (exercise.name, slip)
-            assert verdict.message.endswith(explanation), (exercise.name, slip)
+            before_the_case = verdict.message.partition("\n\n```text")[0]
+            assert before_the_case.endswith(explanation), (exercise.name, slip)
 
 
 @each_notebook

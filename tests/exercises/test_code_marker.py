@@ -38,8 +38,8 @@ def test_the_first_failing_input_is_shown_with_what_was_expected():
     verdict = CODE.check(unshifted)
     assert verdict.status == "wrong"
     assert verdict.message == (
-        "Case 3 of 3 fails: entry [0] is nan, not 0.5.\n\n```text\nz = array([1000., 1000.])\n"
-        "returned array([nan, nan])\nexpected array([0.5, 0.5])\n```\n\nIt overflows."
+        "Case 3 of 3 fails: entry [0] is nan, not 0.5.\n\nIt overflows.\n\n```text\n"
+        "z = array([1000., 1000.])\nreturned array([nan, nan])\nexpected array([0.5, 0.5])\n```"
     )
 
 

@@ -118,12 +118,26 @@ def test_the_readers_file_is_there_for_later_cells(cells):
     assert run(cells[3], code).startswith("[1. 2. 3.]\n")
 
 
+def test_after_a_reload_the_reader_is_asked_for_their_file_again(visit, toy_address):
+    page = visit(toy_address)
+    cell = page.locator(".runnable").nth(2)
+    with page.expect_file_chooser() as chooser:
+        press(cell, "Use my file")
+    chooser.value.set_files({"name": "marks.csv", "mimeType": "text/csv", "buffer": b"x,y\n"})
+    expect(cell.get_by_role("status")).to_contain_text("name the target")
+    page.reload()
+    expect(cell.get_by_role("status")).to_contain_text("choose it again")
+
+
 @pytest.mark.parametrize(
     "code, expected",
     [
         (None, "Not answered yet: `` odds `` returns nothing."),
         ("x = 1", "Could not read that. Write a function called `` odds ``."),
-        ("def odds(z): return sigmoid(z)", "expected 1.0That is $p$, the probability."),
+        (
+            "def odds(z): return sigmoid(z)",
+            "That is $p$, the probability.\nz = 0.0\nreturned 0.5\nexpected 1.0",
+        ),
         ("def odds(z): return 1 / 0", "raised ZeroDivisionError: division by zero\nexpected 1.0"),
         ("def odds(z): return np.exp(z)", "Right. `` odds `` passes all 2 cases."),
     ],

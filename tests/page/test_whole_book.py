@@ -71,7 +71,8 @@ def test_cells_give_the_books_output_and_exercises_the_notebooks_words(served, v
             said = words(verdict.evaluate(WORDS))
             opening = marker.check(slip)._repr_markdown_().partition(":")[0]
             assert said.startswith(words(opening)), why
-            assert said.endswith(words(feedback(page, exercise.name, number)))
+            before_the_case = said.removesuffix(words(verdict.locator("pre").last.evaluate(WORDS)))
+            assert before_the_case.strip().endswith(words(feedback(page, exercise.name, number)))
         run(box, marker.source, button="Check")
         assert words(verdict.evaluate(WORDS)) == words(
             marker.check(marker.solution)._repr_markdown_()

@@ -8,6 +8,7 @@ import pytest
 from accessibility import serious_faults
 from browsing import open_page
 from playing import PAGE, fields, go, rest, run
+from playwright.sync_api import expect
 
 from logitlab import datasets, logistic, mlp
 from logitlab.figures.style import COLOURS
@@ -454,6 +455,15 @@ def test_after_stop_python_starts_again_and_still_has_the_file(page):
     assert headline(page).startswith("Stopped.")
     choose(page, "[name=features]", "plain")
     assert scores(page) == before
+
+
+def test_a_stored_verdict_goes_when_a_setting_changes_before_python_starts(served, visit):
+    page = visit(f"{served}/chapters/glossary.html")
+    page.add_init_script("window.Worker = class extends EventTarget { postMessage() {} }")
+    page.goto(f"{served}/{PAGE}#experiment-challenger")
+    expect(page.locator("#pg-headline strong")).not_to_be_empty()
+    page.select_option("[name=features]", index=1)
+    assert headline(page).strip() == ""
 
 
 def test_from_a_disk_the_experiments_are_drawn_and_the_page_says_how_to_serve_it(site, visit):

@@ -134,8 +134,9 @@ class Code:
         index, fault = failure
         report = [self._call(cases[index]), _outcome(outcomes[index])]
         report.append(_labelled("expected", expected[index]))
-        paragraphs = [f"Case {index + 1} of {count} fails: {fault}.", fenced("\n".join(report))]
-        return Verdict("wrong", "\n\n".join([*paragraphs, self._slip(outcomes, group)]).strip())
+        paragraphs = [f"Case {index + 1} of {count} fails: {fault}.", self._slip(outcomes, group)]
+        paragraphs.append(fenced("\n".join(report)))  # last, since arrays can be long
+        return Verdict("wrong", "\n\n".join(filter(None, paragraphs)))
 
     def instructions(self) -> str:
         return "Write this function."

@@ -67,9 +67,9 @@ def mark(
 
 def _for_page(verdict: Verdict, slips: list[str]) -> dict[str, Any]:
     """A verdict as exercises.js shows it. The page has each slip's words, typeset already."""
-    ends = [slip for slip in slips if verdict.message.endswith(f"\n\n{slip}")]
-    slip = max(ends, key=len, default="")
-    sentence, _, fenced = verdict.message.removesuffix(slip).strip().partition("\n\n")
+    sentence, _, rest = verdict.message.partition("\n\n")
+    slip = max((slip for slip in slips if rest.startswith(f"{slip}\n\n")), key=len, default="")
+    fenced = rest.removeprefix(slip).strip()
     pieces = enumerate(sentence.split("`"))
     return {
         "status": verdict.status,

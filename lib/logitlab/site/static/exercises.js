@@ -50,9 +50,9 @@
   function announce(form, { status, blank, message = [], report, feedback }) {
     const heading = blank ? [] : [element("strong", "", HEADINGS[status]), " "];
     const body = element("div", "", ...(message.length ? [element("p", "", ...message.map(written))] : []));
-    if (report) body.append(element("pre", "exercise-report", report));
     const template = all("template", form).find((one) => one.dataset.feedback === String(feedback));
     if (template) body.append(template.content.cloneNode(true));
+    if (report) body.append(element("pre", "exercise-report", report));
     if (body.firstElementChild.tagName !== "P") body.prepend(element("p", ""));
     body.firstElementChild.prepend(...heading);
     logitlab.typeset(body);

@@ -25,6 +25,9 @@ export class Cell extends Runner {
     cells.set(this.number, this);
     if (this.button("file")) this.on("file", () => chooseFile(".csv,.tsv,.txt", (file) => this.#use(file)));
     if (this.code.isEdited) this.changed(true);
+    if (this.button("file") && fileLine(this.code.text) !== fileLine(this.code.original)) {
+      this.say("Your file was not kept. Press “Use my file” to choose it again.");
+    }
   }
 
   /**
@@ -85,6 +88,8 @@ export class Cell extends Runner {
     this.say("Now name the target, and run the cells below. The file stays in this page.");
   }
 }
+
+const fileLine = (/** @type {string} */ code) => code.match(FILE_LINE)?.[0];
 
 /** @param {number} number */
 function linkTo(number) {

@@ -105,6 +105,8 @@ export class Playground {
       const epoch = this.#epoch();
       this.#adopt(settings, "model" in changes ? epoch || FIRST_RUN : epoch);
     }
+    // Python is a long time starting, and the stored picture is of other settings.
+    if (!this.engine.ready) this.#show(wordsOnly("", ""), this.settings);
     this.#writeAddress();
   }
 
