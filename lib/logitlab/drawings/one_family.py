@@ -201,22 +201,37 @@ def poisson(counts: Array, mean: float) -> Array:
     return mean**counts * np.exp(-mean) / factorial(counts)
 
 
-def poisson_counts(years: Array, counts: Array) -> Drawing:
-    """Each year's count against one mean, and the Poisson distribution with that mean."""
-    possible = np.arange(13)
+def geometric(counts: Array, mean: float) -> Array:
+    """The geometric probability of each count: a level base, tilted to have this mean."""
+    return (mean / (1 + mean)) ** counts / (1 + mean)
+
+
+def poisson_counts(years: Array, counts: Array, early: Array) -> Drawing:
+    """Each year's count against one mean, and two distributions beside the ``early`` counts."""
+    possible, width = np.arange(10), 0.4
+    shares = np.bincount(early, minlength=len(possible)) / len(early)
+    members = {"geometric": (geometric, -width, GREEN), "Poisson": (poisson, 0, BLUE)}
 
     def still(record: Axes, chances: Axes) -> None:
         record.plot(years, counts, "o", color=BLUE, markersize=3.5, markeredgewidth=0)
         record.set(xlabel="year", ylabel="explosions", ylim=(-0.3, 6.4))
-        chances.set(xlim=(-0.7, 12.7), ylim=(-0.07, 0.82), xticks=possible[::2])
+        for (name, (_, _, colour)), side in zip(members.items(), ["left", "right"], strict=True):
+            chances.plot([], [], "s", color=colour, label=f"{name} ({side})")
+        chances.plot([], [], "o", color=INK, markersize=4, label="before 1890")
+        chances.legend(loc="upper right")
+        chances.set(xlim=(-0.7, 9.6), ylim=(-0.07, 0.82), xticks=possible)
         chances.set(xlabel="count $t$", ylabel="probability")
 
     def moving(record: Axes, chances: Axes, mean: float) -> str:
         record.plot(years[[0, -1]], [mean, mean], color=ORANGE)
-        p = poisson(possible, mean)
-        chances.vlines(possible, 0, p, color=BLUE, linewidth=9)
+        for member, offset, colour in members.values():
+            edges = (possible[:, None] + offset + np.array([0, width])).ravel()
+            heights = np.column_stack([member(possible, mean), np.zeros(len(possible))]).ravel()
+            chances.stairs(heights[:-1], edges, fill=True, color=colour, alpha=0.7)
+        chances.plot(possible, shares, "o", color=INK, markersize=4)
         chances.plot(mean, -0.035, "^", color=ORANGE)
-        return f"At this mean, none has chance {p[0]:.0%}, and three or more {1 - p[:3].sum():.0%}."
+        level, uneven = geometric(possible, mean)[0], poisson(possible, mean)[0]
+        return f"A year with no explosion: geometric {level:.0%}, Poisson {uneven:.0%}."
 
     return still, moving
 
@@ -241,9 +256,6 @@ def humps_and_curves() -> Drawing:
     chances, run = sigmoid(np.linspace(-6, 6, 61)), np.array([-0.15, 0.15])
 
     def still(humps: Axes, curves: Axes) -> None:
-        for each in HUMPS.values():
-            humps.plot(chances, each.height(chances), color=GREY, linewidth=0.8)
-            curves.plot(each.score(chances), chances, color=GREY, linewidth=0.8)
         humps.set(xlim=(0, 1), ylim=(0, 0.8), xlabel="probability $p$", ylabel="uncertainty $G$")
         curves.set(xlim=(-4, 4), ylim=(-0.05, 1.05), xlabel="score $z$", ylabel="probability $p$")
 

@@ -23,6 +23,8 @@ from logitlab.figures import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PURPLE
 CENTRE = 70
 #: How far from the true weight the line that tips a bowl has its handle.
 LEVER = 0.25
+#: A Gaussian in the plane has 95% of its total within this many standard deviations of its centre.
+RADIUS_95 = np.sqrt(-2 * np.log(0.05))
 
 
 class Pile(NamedTuple):
@@ -36,7 +38,9 @@ class Pile(NamedTuple):
 
 
 WEIGHTS = Pile(np.linspace(-0.8, 0.12, 24), -0.88, -1.02, [-0.6, -0.4, -0.2, 0], "refitted weight")
-ERRORS = Pile(np.linspace(-5, 3.5, 18), -5.75, -6.75, [-4, -2, 0, 2], "miss, in standard errors")
+ERRORS = Pile(
+    np.linspace(-5, 3.5, 18), -5.75, -6.75, [-4, -2, 0, 2], "distance, in our fit's standard errors"
+)
 
 
 def one_flight_changed(x: Array, t: Array) -> Drawing:
@@ -133,6 +137,36 @@ def two_bowls_tipped() -> Drawing:
     return still, moving
 
 
+def own_error_bars(weight: float, trials: Mapping[str, tuple[Array, Array]]) -> Drawing:
+    """The first records' weights, each give or take two of its own errors, against the truth."""
+    shown, floor = 100, -1.25
+    numbers = np.arange(1, shown + 1)
+
+    def still(ax: Axes) -> None:
+        ax.axhline(weight, color=INK, linewidth=1.2, zorder=3)
+        ax.set(xlim=(-1, shown + 2), ylim=(floor, 0.25))
+        ax.set(xlabel="simulated record", ylabel="weight ± two standard errors")
+
+    def moving(ax: Axes, trial: str) -> str:
+        weights, errors = trials[trial]
+        low, high = weights - 2 * errors, weights + 2 * errors
+        too_flat, too_steep, holds = low > weight, high < weight, (low <= weight) & (weight <= high)
+        for chosen, colour, thickness in (holds, BLUE, 1), (too_flat | too_steep, ORANGE, 2.5):
+            rows = np.flatnonzero(chosen[:shown])
+            bars = np.column_stack([low[rows], high[rows], np.full(len(rows), np.nan)])
+            ax.plot(np.repeat(numbers[rows], 3), bars.ravel(), color=colour, linewidth=thickness)
+            ax.plot(numbers[rows], weights[rows], ".", color=colour, markersize=4)
+        separable = np.isinf(weights)
+        stranded = numbers[separable[:shown]]
+        ax.plot(stranded, np.full(len(stranded), floor + 0.05), "v", color=ORANGE)
+        return (
+            f"Of {len(weights)}: {holds.sum()} hold the truth, {too_flat.sum()} too flat, "
+            f"{too_steep.sum()} too steep, {separable.sum()} separable."
+        )
+
+    return still, moving
+
+
 def refitted_weights(weight: float, trials: Mapping[str, tuple[Array, float]]) -> Drawing:
     """Each trial's weights, in its standard errors from the truth, beside the promised bell."""
     fine, width = np.linspace(-4, 3.5, 91), ERRORS.edges[1] - ERRORS.edges[0]
@@ -148,7 +182,7 @@ def refitted_weights(weight: float, trials: Mapping[str, tuple[Array, float]]) -
         misses = (weights - weight) / error
         draw_pile(ax, ERRORS, misses, unit=len(weights))
         steeper, flatter = np.mean(misses < -2), np.mean(misses > 2)
-        return f"Beyond the dotted lines: {steeper:.1%} too steep, {flatter:.1%} too flat."
+        return f"{steeper:.1%} lie to the left of the dotted lines, and {flatter:.1%} to the right."
 
     return still, moving
 
@@ -170,7 +204,8 @@ def growing_posterior(
 ) -> Drawing:
     """The posterior ``after`` so many flights, and some curves that are typical of it."""
     cs, thetas = grid
-    degrees, marks, typical = np.linspace(45, 85, 33), stacked(x, t), (np.arange(20) + 0.5) / 20
+    degrees, marks = np.linspace(45, 85, 33), stacked(x, t)
+    typical = (np.arange(20) + np.random.default_rng(0).random(20)) / 20  # one in each twentieth
 
     def still(plane: Axes, curves: Axes) -> None:
         label_plane(plane)
@@ -207,6 +242,16 @@ def growing_posterior(
     return still, moving
 
 
+def hessian_ellipse(x: Array, t: Array) -> Array:
+    """The outline, as a row of c and a row of θ, that would hold 95% if the loss were quadratic."""
+    model = logistic.fit(x - CENTRE, t)
+    best = np.array([model.bias, model.weights[0]])
+    information = len(t) * logistic.hessian(best, logistic.with_ones(x - CENTRE))
+    angles = np.linspace(0, 2 * np.pi, 61)
+    circle = RADIUS_95 * np.array([np.cos(angles), np.sin(angles)])
+    return best[:, None] + np.linalg.cholesky(np.linalg.inv(information)) @ circle
+
+
 def posterior_and_band(
     x: Array, t: Array, grid: tuple[Array, Array], posterior: Array, drawn: tuple[Array, Array]
 ) -> Drawing:
@@ -219,6 +264,7 @@ def posterior_and_band(
         for level in levels:
             plane.contourf(*grid, posterior, [level, 1], colors=[BLUE], alpha=0.2)
         label_plane(plane)
+        plane.plot(*hessian_ellipse(x, t), "--", color=ORANGE, linewidth=1.2)
         plane.set(xlim=(-4.3, 1.3), ylim=(-0.85, 0.15))
         draw_record(band, x, t)
         low, high = np.quantile(curves, [0.025, 0.975], axis=0)
@@ -346,16 +392,21 @@ def six_readings(x: Array, t: Array, degrees: Array, forecasts: Mapping[str, Arr
     return still, moving
 
 
-def launch_map(savings: tuple[float, float], doubted: float) -> Drawing:
-    """Where postponing is the better choice, for the least and the greatest fall in damage."""
+def launch_map(savings: tuple[float, float], means: Mapping[str, float]) -> Drawing:
+    """Where postponing is the better choice, for the least and the greatest fall in damage.
+
+    ``means`` has the posterior's mean of q under each prior, by the prior's name.
+    """
     q = np.array([5e-5, 1.5])
     least, most = savings
 
     def still(ax: Axes) -> None:
         ax.fill_between(q, 1 / (least * q), 1e6, color=ORANGE, alpha=0.2, linewidth=0)
         ax.fill_between(q, 0.1, 1 / (most * q), color=BLUE, alpha=0.2, linewidth=0)
-        ax.axvline(doubted, color=GREY, linestyle=":", linewidth=1.2)
-        ax.text(0.02, 15000, "postpone", ha="center")
+        for prior, mean in means.items():
+            ax.axvline(mean, color=GREY, linestyle=":", linewidth=1.2)
+            ax.text(0.9 * mean, 1.2e5, prior, rotation=90, ha="right", va="top", fontsize=10)
+        ax.text(0.4, 15000, "postpone", ha="center")
         ax.text(0.0006, 15, "launch", ha="center")
         ax.set(xscale="log", yscale="log", xlim=(7e-5, 1.4), ylim=(0.7, 1.5e5))
         ax.set_xticks([1e-4, 1e-3, 1e-2, 0.1, 1], ["0.0001", "0.001", "0.01", "0.1", "1"])
