@@ -416,6 +416,8 @@ def launch_map(savings: tuple[float, float], means: Mapping[str, float]) -> Draw
     def moving(ax: Axes, q: float, ratio: float) -> str:
         ax.plot(q, ratio, "o", color=INK)
         low, high = least * q * ratio, most * q * ratio
+        if high < 0.01:
+            return "Launch: waiting saves less than a hundredth of what it costs."
         verdict = "Postpone" if low > 1 else "Launch" if high < 1 else "It depends on the reading"
         worth = " to ".join(
             np.format_float_positional(gain, 2, fractional=False, trim="-") for gain in (low, high)
