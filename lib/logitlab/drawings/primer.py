@@ -1,15 +1,21 @@
-"""The primer's pictures of a matrix: mixes of its columns, and the valley that it bends."""
+"""The primer's pictures of a matrix: mixes of its columns, what it stretches, and how it bends."""
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from logitlab.drawings.strokes import parted
 from logitlab.figures import BLUE, GREY, INK, ORANGE, arrow
 
 Array = NDArray[np.float64]
 
 REACH = 6.6  # how far from the origin the mixes of two columns are shown
 FAR = 12  # a number of steps that leaves the picture
+LEVELS = (1, 3, 5, 7, 9, 11)  # the heights of the contours
+FLATTEN = 0.3  # shrinks the saddle's heights, so that its near side hides little
+RIM = 12  # the height at which the bowl is cut off
+VIEW = 20  # degrees by which the floor under a surface is turned
+TILT, UPRIGHT = 0.3, 0.45  # how far up the page a unit of depth goes, and a unit of height
 
 
 def two_columns(ax: Axes, columns: Array, target: tuple[float, float]) -> None:
@@ -40,6 +46,88 @@ def walk_along_columns(ax: Axes, columns: Array, v: Array) -> str:
 def valley(ax: Axes, reach: float) -> None:
     """Contours of x² + xy + y², at equal steps of height."""
     x, y = np.meshgrid(np.linspace(-reach, reach, 50), np.linspace(-reach, reach, 50))
-    ax.contour(x, y, x**2 + x * y + y**2, [1, 3, 5, 7, 9, 11], colors=GREY, linewidths=0.6)
+    ax.contour(x, y, x**2 + x * y + y**2, LEVELS, colors=GREY, linewidths=0.6)
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="$x$", ylabel="$y$")
     ax.set(xticks=range(-2, 3), yticks=range(-2, 3))
+
+
+def direction(degrees: ArrayLike) -> Array:
+    """The unit vector at this angle from the first axis, or a column for each of several."""
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+def in_space(x: ArrayLike, y: ArrayLike, height: ArrayLike) -> Array:
+    """Where a height above (x, y) falls on the page, seen from in front and a little above."""
+    cos, sin = direction(VIEW)
+    x, y = np.asarray(x), np.asarray(y)
+    back = y * cos - x * sin
+    return np.array([x * cos + y * sin, TILT * back + UPRIGHT * np.asarray(height)])
+
+
+def _floor_axes(ax: Axes, reach: float) -> None:
+    """The axes of x and y, at height zero."""
+    for name, (x, y) in (("$x$", (reach, 0)), ("$y$", (0, reach))):
+        ax.plot(*in_space([-x, x], [-y, y], 0), color=GREY, linewidth=0.8)
+        across, up = in_space(1.1 * x, 1.1 * y, 0)
+        ax.text(across, up, name, ha="center", va="center")
+    ax.axis("off")
+
+
+def bowl(ax: Axes) -> None:
+    """The surface x² + xy + y², with a ring at each contour's height, over the contours."""
+    x, y = direction(np.linspace(0, 360, 73))
+    x, y = (x, y) / np.sqrt(x**2 + x * y + y**2)  # the contour at height 1
+    for level in LEVELS:
+        wide, deep = np.sqrt(level) * x, np.sqrt(level) * y
+        ax.plot(*in_space(wide, deep, 0), color=GREY, linewidth=0.5)
+        ax.fill(*in_space(wide, deep, level), color=BLUE, alpha=0.06, linewidth=0)
+        ax.plot(*in_space(wide, deep, level), color=BLUE, linewidth=0.9)
+    out = np.linspace(0, np.sqrt(RIM), 15)
+    ribs = in_space(np.outer(x[::4], out), np.outer(y[::4], out), out**2)
+    ax.plot(parted(ribs[0]), parted(ribs[1]), color=BLUE, linewidth=0.35)
+    ax.plot(*in_space(np.sqrt(RIM) * x, np.sqrt(RIM) * y, RIM), color=BLUE, linewidth=0.35)
+    _floor_axes(ax, 4.4)
+    ax.set(xlim=(-5.2, 5.2), ylim=(-1.8, 7.1))
+
+
+def plane_and_image(before: Axes, after: Axes, matrix: Array) -> None:
+    """A square grid and the unit circle, and what the matrix makes of them."""
+    across, up = np.meshgrid(np.linspace(-1, 1, 5), [-1, 1], indexing="ij")
+    grid = np.array([np.append(parted(across), parted(up)), np.append(parted(up), parted(across))])
+    circle = direction(np.linspace(0, 360, 73))
+    for ax, change, colour in ((before, np.eye(2), BLUE), (after, matrix, ORANGE)):
+        ax.plot(*change @ grid, color=GREY, linewidth=0.5)
+        ax.fill(*change @ circle, facecolor=(colour, 0.15), edgecolor=colour)
+        ax.set(xlim=(-3.1, 3.1), ylim=(-3.1, 3.1), aspect="equal")
+        ax.set(xticks=range(-3, 4), yticks=range(-3, 4))
+    before.set_title("before: $v$")
+    after.set_title("after: $Hv$")
+
+
+def axes_for_saddle(space: Axes, cuts: Axes) -> None:
+    """Room for a surface, and the axes of two cuts through it."""
+    space.axis("off")
+    space.set(xlim=(-2.2, 2.2), ylim=(-1.25, 2.05))
+    cuts.axhline(0, color=GREY, linewidth=0.8)
+    cuts.plot([], [], color=ORANGE, label="along (1, 1)")
+    cuts.plot([], [], "--", color=INK, label="along (1, −1)")
+    cuts.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, columnspacing=0.8)
+    cuts.set(xlim=(-2, 2), ylim=(-4.5, 12.5), xlabel="distance $s$", ylabel="height")
+
+
+def bowl_or_saddle(space: Axes, cuts: Axes, c: float) -> str:
+    """The surface x² + cxy + y² over a disc, and its cuts along the two eigenvectors."""
+
+    def surface(x: Array, y: Array) -> Array:
+        return in_space(x, y, FLATTEN * (x**2 + c * x * y + y**2))
+
+    s = np.linspace(-2, 2, 21)
+    rings = surface(*np.einsum("r,ka->kra", [0.5, 1, 1.5, 2], direction(np.linspace(0, 360, 49))))
+    ribs = surface(*np.multiply.outer(direction(np.arange(0, 180, 15)), s))
+    for mesh, width in ((rings, 0.9), (ribs, 0.4)):
+        space.plot(parted(mesh[0]), parted(mesh[1]), color=BLUE, linewidth=width)
+    for angle, bend, colour, style in ((45, 2 + c, ORANGE, "-"), (-45, 2 - c, INK, "--")):
+        space.plot(*surface(*np.outer(direction(angle), s)), style, color=colour, linewidth=2.2)
+        cuts.plot(s, bend * s**2 / 2, style, color=colour, linewidth=2.2)
+    shape = "a bowl" if c < 2 else "a saddle" if c > 2 else "a trough with a level floor"
+    return f"The eigenvalues are {2 + c:g} and {2 - c:g}: {shape}.".replace("-", "−")
