@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab.activations import sigmoid
+from logitlab.drawings.strokes import dots, parted
 from logitlab.figures import BLUE, GREY, INK, ORANGE, scatter_classes
 
 Array = NDArray[np.float64]
@@ -17,47 +18,53 @@ POLE = 1.3  # the height of the axis that stands on the corner (1, 1)
 SHOWN = (-0.45, 1.45)  # the range of each input, seen from above
 
 
-def _over_bills(length: ArrayLike, depth: ArrayLike, p: ArrayLike) -> Array:
-    """Where a height p above a bill falls on the page."""
+def _over_bills(length: ArrayLike, depth: ArrayLike, p: ArrayLike, tilt: float) -> Array:
+    """Where a height p above a bill falls on the page, from overhead (tilt 0) to oblique (1)."""
     back = np.asarray(depth) - DEPTHS[0]
-    # Seen from the left, so that the bank faces us and hides nothing.
-    return np.array(np.broadcast_arrays(length - 2.4 * back, p + 0.07 * back))
+    # The eye moves down and to the left, so that the bank faces us and hides nothing.
+    up = tilt * np.asarray(p) + (0.21 - 0.14 * tilt) * back
+    return np.array(np.broadcast_arrays(length - 2.4 * tilt * back, up))
 
 
-def landscape(ax: Axes, X: Array, t: ArrayLike, theta: Array, b: float) -> None:
-    """The surface σ(θ·x + b) over the bills, with each bird standing on it."""
+def front_edge(ax: Axes) -> None:
+    """The one axis of the landscape that stays put as the view tilts, and the legend."""
+    for name, colour in (("Adélie (p near 0)", BLUE), ("Chinstrap (p near 1)", ORANGE)):
+        ax.plot([], [], "o", color=colour, markersize=4, label=name)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, handletextpad=0)
+    ax.set(xlim=(13, 60), ylim=(0, 1.55), xticks=range(35, 56, 5), yticks=[])
+    ax.set_xlabel("bill length (mm), along the front edge")
+    ax.spines["left"].set_visible(False)
+    ax.spines["bottom"].set_bounds(*LENGTHS)
+
+
+def landscape(ax: Axes, X: Array, t: ArrayLike, theta: Array, b: float, tilt: float) -> None:
+    """The surface σ(θ·x + b) over a ruled floor, with each bird standing on it."""
+
+    def on_surface(length: Array, depth: Array) -> Array:
+        return _over_bills(length, depth, sigmoid(theta[0] * length + theta[1] * depth + b), tilt)
+
     depths = np.linspace(*DEPTHS, 8)
     halfway = -(theta[1] * depths + b) / theta[0]
-    for end, colour in zip(LENGTHS, (BLUE, ORANGE), strict=True):
-        cuts = []
-        for depth, middle in zip(depths, halfway, strict=True):
-            lengths = np.linspace(end, middle, 80)
-            heights = sigmoid(theta[0] * lengths + theta[1] * depth + b)
-            cuts.append(_over_bills(lengths, depth, heights))
-            ax.plot(*cuts[-1], color=GREY, linewidth=0.5)
-        outline = np.hstack([cuts[0], cuts[-1][:, ::-1]])
-        ax.fill(*outline, color=colour, alpha=0.15, linewidth=0)
-        ax.plot(*cuts[0], color=INK, linewidth=1.2)
-    border = _over_bills(halfway, depths, 0.5)
-    ax.plot(*border, color=INK, linewidth=2.2)
-    ax.text(border[0, -1], border[1, -1], "$p = 1/2$  ", ha="right", va="center")
-    birds = _over_bills(X[:, 0], X[:, 1], sigmoid(X @ theta + b))
-    scatter_classes(ax, birds.T, t, ["Adélie", "Chinstrap"], size=3.8)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, handletextpad=0)
-    ax.plot(*_over_bills(LENGTHS[0], DEPTHS, 0), color=INK, linewidth=0.8)
-    for depth in (17, 19, 21):
-        across, up = _over_bills(LENGTHS[0], depth, 0)
-        ax.text(across, up, f"{depth} ", ha="right", va="top", fontsize=10)
-    ax.text(14, -0.02, "depth (mm)", va="top")
-    ax.set(xlim=(13, LENGTHS[1]), ylim=(0, 1.55), xticks=range(35, 56, 5), yticks=[0, 0.5, 1])
-    ax.set_xlabel("bill length (mm)", x=0.7)
-    ax.set_ylabel("probability of Chinstrap", y=0.35)
-    ax.yaxis.tick_right()
-    ax.yaxis.set_label_position("right")
-    ax.spines["left"].set_visible(False)
-    ax.spines["right"].set_visible(True)
-    ax.spines["bottom"].set_bounds(*LENGTHS)
-    ax.spines["right"].set_bounds(0, 1)
+    rules = _over_bills(
+        np.array([LENGTHS[0], *range(35, 56, 5), LENGTHS[1]])[:, None], DEPTHS, 0, tilt
+    )
+    ax.plot(parted(rules[0]), parted(rules[1]), color=GREY, linewidth=0.4)
+    ax.plot(*_over_bills(LENGTHS, DEPTHS[1], 0, tilt), color=GREY, linewidth=0.4)
+    for end, colour, birds in zip(
+        LENGTHS, (BLUE, ORANGE), (X[np.logical_not(t)], X[np.asarray(t)]), strict=True
+    ):
+        cuts = on_surface(
+            halfway[:, None] + np.outer(end - halfway, np.linspace(0, 1, 24) ** 2), depths[:, None]
+        )
+        ax.fill(*np.hstack([cuts[:, 0], cuts[:, -1, ::-1]]), color=colour, alpha=0.15, linewidth=0)
+        ax.plot(parted(cuts[0]), parted(cuts[1]), color=colour, linewidth=0.5)
+        ax.plot(*cuts[:, 0], color=INK, linewidth=1.2)
+        across, up = on_surface(*birds.T)
+        dots(ax, across, up, colour, size=3.8)
+    ax.plot(*_over_bills(halfway, depths, 0, tilt), "--", color=INK, linewidth=1.2)
+    ax.plot(*_over_bills(halfway, depths, 0.5, tilt), color=INK, linewidth=2.2)
+    across, up = _over_bills(LENGTHS[0] - 1, np.mean(DEPTHS), 0, tilt)
+    ax.text(across, up, "depth", ha="right", va="top")
 
 
 def over_square(x1: ArrayLike, x2: ArrayLike, height: ArrayLike) -> Array:
@@ -130,6 +137,10 @@ def lift_corner(space: Axes, inputs: Axes, lift: float) -> str:
     """Give every point the height ``lift`` × x₁x₂, and show what the plane then cuts off."""
     x1, x2 = CORNERS.T
     heights = lift * x1 * x2
+    along, ends = np.meshgrid(np.linspace(0, 1, 6), [0, 1], indexing="ij")
+    u, v = np.vstack([along, ends]), np.vstack([ends, along])
+    net = over_square(u, v, lift * u * v)  # the lifted floor: each of its threads stays straight
+    space.plot(parted(net[0]), parted(net[1]), color=BLUE, linewidth=0.6)
     scatter_classes(space, over_square(x1, x2, heights).T, DIFFER, size=11)
     _draw_hyperbola(inputs, lift)
     under = x1 + x2 - 2 * heights > 0.5
