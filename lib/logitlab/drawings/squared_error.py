@@ -57,6 +57,48 @@ def three_rules(x: Array, y: Array, lefts: Sequence[float], rights: Sequence[flo
     return still, moving
 
 
+def one_guess(readings: Array) -> Parts:
+    """``still`` and ``moving`` for one number that stands for several, scored by the ``RULES``."""
+    rows = np.arange(1, len(readings) + 1)
+    guesses = np.linspace(0, 14, 141)
+
+    def scores(guess: float) -> Array:
+        sizes = np.abs(readings - guess)
+        return np.array([sizes.sum(), sizes @ sizes, sizes.max()])
+
+    curves = np.array([scores(guess) for guess in guesses])
+    best = curves.min(axis=0)
+
+    def still(line: Axes, losses: Axes) -> None:
+        line.plot(readings, rows, "o", color=BLUE, zorder=3)
+        line.set(ylim=(-0.4, len(rows) + 0.6), yticks=rows, xlabel="value", ylabel="reading")
+        looks = zip(RULES, (BLUE, ORANGE, GREY), ("--", "-", ":"), strict=True)
+        for curve, (rule, colour, style) in zip((curves / best).T, looks, strict=True):
+            losses.plot(
+                guesses, curve, style, color=colour, label=rule.split()[-1 if "sum" in rule else 0]
+            )
+        losses.legend(
+            loc="lower center",
+            bbox_to_anchor=(0.5, 0.98),
+            ncols=3,
+            columnspacing=0.8,
+            handlelength=1.4,
+        )
+        losses.set(ylim=(0.95, 2), xlabel="guess $m$", ylabel="score, over its best")
+        for ax in (line, losses):
+            ax.set(xlim=(0, 14), xticks=range(1, 14, 2))
+
+    def moving(line: Axes, losses: Axes, m: float) -> str:
+        strokes = np.column_stack([readings, np.full(len(rows), m)])
+        line.plot(parted(strokes), np.repeat(rows, 3), color=ORANGE, linewidth=1.3)
+        line.plot([m, m], [0, len(rows) + 0.6], "o-", color=INK, markevery=[0])
+        losses.plot([m, m], [0.95, 2], color=INK, linewidth=1)
+        told = [f"{rule}: {score:g}" for rule, score in zip(RULES, scores(m), strict=True)]
+        return "; ".join(told).capitalize() + "."
+
+    return still, moving
+
+
 def sliding_line(x: Array, y: Array) -> Parts:
     """``still`` and ``moving`` for a line that pivots about the mean, and its likelihood."""
     across, above = x - x.mean(), y - y.mean()
