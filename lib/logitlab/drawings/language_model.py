@@ -1,4 +1,4 @@
-"""The pictures of a model of English: its guesses, its wiring, its gradient and its descent."""
+"""The pictures of a model of English: its guesses, wiring, letters, gradient and descent."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -6,8 +6,12 @@ from textwrap import wrap
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from logitlab import autodiff, optimize
@@ -17,9 +21,13 @@ from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PAPER, SIGNED, arro
 Drawing = tuple[Callable[..., None], Callable[..., str]]
 
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"
+VOWELS = "aeiou"
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 CURSOR_HEIGHT = 10.0  # in bits, above every bar
 LINE_LENGTH, MOST_LINES = 28, 8  # of a story that fills a panel
+LONG_WORD = 4  # letters; a shorter word is often real by luck
+TYPE_SIZE = 12  # in points
+LETTER_WIDTH = 0.6 * TYPE_SIZE / 72  # in inches, for a monospaced font
 
 
 def visible(characters: str) -> str:
@@ -138,21 +146,36 @@ def cost(tally: Array, extra: float) -> Array:
     return -np.log2((followed + extra) / (seen + len(ALPHABET) * extra))
 
 
+class TypedLine(Text):
+    """A line that stays text in an SVG. As outlines, a story is slow to paint or heavy to send."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with rc_context({"svg.fonttype": "none"}):
+            super().draw(renderer)
+
+
 def typescript(ax: Axes, prompt: str, story: str) -> None:
     """Fill a panel with a story that begins with the prompt, which is in blue."""
-    style: dict[str, Any] = {"family": "monospace", "fontsize": 12, "va": "baseline"}
-    lines = wrap(story, LINE_LENGTH)[:MOST_LINES]
-    lines[0] = " " * len(prompt) + lines[0][len(prompt) :]
-    ax.text(0, 0.9, prompt, color=BLUE, transform=ax.transAxes, **style)
-    for n, line in enumerate(lines):
-        ax.text(0, 0.9 - n / MOST_LINES, line, color=INK, transform=ax.transAxes, **style)
+    style: dict[str, Any] = {"family": "monospace", "fontsize": TYPE_SIZE, "clip_on": False}
+
+    def put(words: str, line: int, column: int, colour: str) -> None:
+        indent = ScaledTranslation(column * LETTER_WIDTH, 0, ax.figure.dpi_scale_trans)
+        up = 0.9 - line / MOST_LINES
+        typed = TypedLine(0, up, words, color=colour, transform=ax.transAxes + indent, **style)
+        ax.add_artist(typed)
+
+    first, *others = wrap(story, LINE_LENGTH)[:MOST_LINES]
+    put(prompt, 0, 0, BLUE)
+    put(first[len(prompt) :], 0, len(prompt), INK)
+    for line, words in enumerate(others, start=1):
+        put(words, line, 0, INK)
 
 
 def spelling(prompt: str, story: str, vocabulary: set[str]) -> str:
-    """How many of the written words are real, leaving out the last, which may be cut short."""
-    words = story.removeprefix(prompt).split()[:-1]
+    """How many of the longer words are real, leaving out the last, which may be cut short."""
+    words = [word for word in story.removeprefix(prompt).split()[:-1] if len(word) >= LONG_WORD]
     real = sum(word in vocabulary for word in words)
-    return f"Words that are in the training text: {real} of {len(words)}."
+    return f"Words of {LONG_WORD}+ letters that are in the training text: {real} of {len(words)}."
 
 
 def learning(
@@ -180,6 +203,62 @@ def learning(
         typescript(sheet, prompt, samples[step])
         words = spelling(prompt, samples[step], vocabulary)
         return f"After {step} steps, {costs[step]:.2f} bits a character. {words}"
+
+    return still, moving
+
+
+def shadow(rows: Array) -> tuple[Array, float]:
+    """The rows' first two principal components, and the share of their variance that these keep."""
+    directions, sizes, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+    return directions[:, :2] * sizes[:2], float(np.sum(sizes[:2] ** 2) / np.sum(sizes**2))
+
+
+def vowels_beside_vowels(rows: Array) -> int:
+    """How many vowels have another vowel as the letter at the least angle, seen from the mean."""
+    letters = (rows - rows.mean(axis=0))[1:]  # without the space
+    letters /= np.linalg.norm(letters, axis=1, keepdims=True)
+    cosines = letters @ letters.T
+    np.fill_diagonal(cosines, -1)
+    is_vowel = np.isin(list(ALPHABET[1:]), list(VOWELS))
+    return int(np.sum(is_vowel & is_vowel[cosines.argmax(axis=1)]))
+
+
+def moved_apart(places: Array, room: Array) -> Array:
+    """Places for labels near these points, each with about this much ``room`` across and up."""
+    labels = places / room + (0, 0.6)
+    for _ in range(60):
+        gaps = labels[:, None] - labels
+        distances = np.linalg.norm(gaps, axis=2, keepdims=True) + np.eye(len(labels))[..., None]
+        labels += 0.3 * np.sum(gaps / distances * np.maximum(1 - distances, 0), axis=1)
+    return labels * room
+
+
+def letter_map(tables: dict[int, Array]) -> Drawing:
+    """The ``shadow`` of a table of embeddings, at some steps of training."""
+    last, _ = shadow(tables[max(tables)])
+    last *= -np.sign(last[ALPHABET.index("a")])  # a component's sign is arbitrary
+
+    def still(ax: Axes) -> None:
+        ax.set(xlim=(-1.15, 1.15), ylim=(-1.1, 1.25), xticks=[], yticks=[])
+        ax.spines[:].set_visible(True)
+
+    def moving(ax: Axes, step: int) -> str:
+        places, kept = shadow(tables[step])
+        left, _, right = np.linalg.svd(places.T @ last)
+        places = places @ left @ right  # turned to face as the last stage does
+        places -= (places.max(axis=0) + places.min(axis=0)) / 2
+        places /= np.abs(places).max(axis=0)
+        labels = moved_apart(places, room=np.array([0.08, 0.14]))
+        ties = np.stack([places, (places + labels) / 2, np.full_like(places, np.nan)], axis=1)
+        ax.plot(*ties.reshape(-1, 2).T, color=GREY, linewidth=0.5)
+        ax.plot(*places.T, "o", color=BLUE, alpha=0.4, markersize=3, markeredgewidth=0)
+        for character, (across, up) in zip(["space", *ALPHABET[1:]], labels):
+            colour, weight = (ORANGE, "bold") if character in VOWELS else (INK, "normal")
+            ax.text(across, up, character, color=colour, weight=weight, fontsize=12, **CENTRED)
+        return (
+            f"The plane keeps {kept:.0%} of the variance. Vowels whose most similar letter, by "
+            f"angle in all dimensions, is a vowel: {vowels_beside_vowels(tables[step])} of 5."
+        )
 
     return still, moving
 
