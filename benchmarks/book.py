@@ -117,6 +117,7 @@ def pages(site, names):
         frames = {}
         for name in names:
             page = open_page(browser, urls[name], [])
+            page.locator(".optional-fold").evaluate_all("all => all.forEach(f => f.open = true)")
             for figure in page.locator(".live-figure").all():
                 figure.scroll_into_view_if_needed()
                 page.wait_for_function("f => 'ready' in f.dataset", arg=figure.element_handle())
