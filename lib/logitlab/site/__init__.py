@@ -15,6 +15,7 @@ PARTS = (
     "derivations",
     "results",
     "exercises",
+    "solutions",
     "playground",
     "homework",
     "runnable",

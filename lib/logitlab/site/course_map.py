@@ -17,7 +17,7 @@ from sphinx.util.nodes import make_refnode
 
 from ..symbolic.records.presentation import listed
 from . import contents
-from .exercises import exercise_names
+from .exercises import exercises_on
 from .templating import TEMPLATES
 
 Statement = dict[str, dict[str, Any]]
@@ -110,7 +110,7 @@ def _drawn(app: Sphinx, stops: list[Stop], docname: str) -> nodes.Node:
     html = TEMPLATES.get_template("map.html").render(
         stops=stops,
         address=lambda page: app.builder.get_relative_uri(docname, page.docname),
-        exercises=lambda page: exercise_names(app.env, page.docname),
+        exercises=lambda page: [entry.name for entry in exercises_on(app.env, page.docname)],
     )
     return nodes.raw("", html, format="html")
 

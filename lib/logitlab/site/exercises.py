@@ -1,21 +1,19 @@
-"""Exercises on the site and in print, and the page that gathers them."""
+"""Exercises on the site and in print."""
 
 import json
-from html import escape
 from typing import Any, NamedTuple
 
 from docutils import nodes
 from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.nodes import make_refnode
 
 from ..exercises.exercise import PREDICT
 from . import contents
 from .runnable import code_tools
 from .templating import TEMPLATES
+from .wrapping import paper, tag, web, wrap, wrapper
 
 TYPING_PAGE = "chapters/typing"
 TYPED_INPUT = """<input type="text" id="answer-{name}" autocomplete="off" autocapitalize="none"
@@ -26,20 +24,7 @@ VERDICT = """<div class="exercise-preview"></div>
 <noscript>Marking needs JavaScript. The solution is below.</noscript>"""
 DONE_BOX = """<label class="exercise-done"><input type="checkbox" autocomplete="off" disabled>
  I have solved this</label>"""
-PROGRESS = """<p class="exercise-progress"><span role="status"></span>
-<button type="button" disabled>Clear my ticks</button></p>"""
 TICK = '<span class="exercise-tick" hidden>✓ solved</span>'
-
-Pair = tuple[str, str]
-BARE = ("", "")
-
-
-class wrapper(nodes.General, nodes.Element):
-    """Children between an opening and a closing, for each format; None leaves them out of it."""
-
-
-class solutions(nodes.General, nodes.Element):
-    """Where the list of exercises goes on the site, and the solutions in print."""
 
 
 class Entry(NamedTuple):
@@ -53,31 +38,13 @@ class Entry(NamedTuple):
         return f"{'Prediction' if self.difficulty == PREDICT else 'Exercise'} {self.number}"
 
 
-def wrap(*children: nodes.Node, html: Pair | None = BARE, latex: Pair | None = BARE) -> wrapper:
-    return wrapper("", *children, html=html, latex=latex)
-
-
-def tag(name: str, **attributes: str) -> Pair:
-    """Return an element's two tags. A keyword such as aria_label or class_ is spelt as in HTML."""
-    written = (f' {k.strip("_").replace("_", "-")}="{escape(v)}"' for k, v in attributes.items())
-    return f"<{name}{''.join(written)}>", f"</{name}>"
-
-
-def web(markup: str) -> wrapper:
-    return wrap(html=(markup, ""), latex=None)
-
-
-def paper(tex: str) -> wrapper:
-    return wrap(html=None, latex=(tex, ""))
-
-
 def _entries(env: BuildEnvironment) -> dict[str, list[Entry]]:
     """Each page's exercises. The environment keeps them between builds."""
     return vars(env).setdefault("logitlab_exercises", {})
 
 
-def exercise_names(env: BuildEnvironment, docname: str) -> list[str]:
-    return [entry.name for entry in _entries(env).get(docname, [])]
+def exercises_on(env: BuildEnvironment, docname: str) -> list[Entry]:
+    return _entries(env).get(docname, [])
 
 
 class ExerciseRecord(SphinxDirective):
@@ -229,84 +196,10 @@ class ExerciseRecord(SphinxDirective):
         return nodes.inline("", "", *self.state.inline_text(markdown, self.lineno)[0])
 
 
-class Solutions(SphinxDirective):
-    def run(self) -> list[nodes.Node]:
-        self.env.note_reread()  # it lists what is on other pages
-        return [solutions()]
-
-
-class GatherSolutions(SphinxPostTransform):
-    """In LaTeX the document is the whole book by now, so solutions can move to its end."""
-
-    default_priority = 500
-
-    def run(self, **_: Any) -> None:
-        for place in list(self.document.findall(solutions)):
-            is_print = self.app.builder.format == "latex"
-            place.replace_self(self._moved_here() if is_print else self._listed())
-
-    def _moved_here(self) -> list[nodes.Node]:
-        moved: list[nodes.Node] = []
-        page = None
-        for help_ in [node for node in self.document.findall(wrapper) if "help_for" in node]:
-            docname, name, number, has_hint = help_["help_for"]
-            if docname != page:
-                title = nodes.Text(contents.page_of(self.env, page := docname).heading)
-                moved.append(wrap(title, latex=("\n\\solutionsto{", "}\n")))
-            there = "Hint and solution" if has_hint else "Solution"
-            pointer = rf"{{\small {there}: page~\pageref{{solution:{name}}}.}}"
-            help_.parent.replace(help_, paper(f"\\nopagebreak{pointer}\n"))
-            heading = (
-                r"\par\addvspace{\bigskipamount}\Needspace{4\baselineskip}\noindent\phantomsection"
-                rf"\label{{solution:{name}}}\textbf{{{number}}}"
-                rf" (page~\pageref{{exercise:{name}}})\par\nopagebreak"
-            )
-            moved += [paper(f"\n{heading}\n"), help_]
-        return moved
-
-    def _listed(self) -> list[nodes.Node]:
-        pages = [page for page in contents.pages(self.env) if _entries(self.env).get(page.docname)]
-        jumps, lists = [], []
-        for page in pages:
-            anchor, heading = f"in-{page.docname.rpartition('/')[2]}", escape(page.heading)
-            items = (self._item(page.docname, entry) for entry in _entries(self.env)[page.docname])
-            jumps.append(web(f'<li><a href="#{anchor}">{heading}</a></li>'))
-            lists.append(web(f'<h2 id="{anchor}">{heading}</h2>'))
-            lists.append(wrap(*items, html=tag("ul", class_="exercise-list")))
-        listed = wrap(*lists)
-        listed["classes"] = ["exercise-lists"]
-        return [web(PROGRESS), wrap(*jumps, html=tag("ul", class_="exercise-contents")), listed]
-
-    def _item(self, docname: str, entry: Entry) -> wrapper:
-        text = [
-            nodes.Text(f"{entry.label.removeprefix('Exercise ')}\u2002"),
-            entry.title.deepcopy(),
-        ]
-        target = f"exercise-{entry.name}"
-        link = make_refnode(self.app.builder, self.env.docname, docname, target, text)
-        difficulty = entry.difficulty.join(tag("span", class_="exercise-difficulty"))
-        item = tag("li", data_exercise=entry.name)
-        address = self.app.builder.get_relative_uri(self.env.docname, docname)
-        named = {"class_": "exercise-to-solution", "aria_label": f"Solution to {entry.label}"}
-        solution = "Solution".join(tag("a", href=f"{address}#solution-{entry.name}", **named))
-        return wrap(nodes.inline("", "", link), web(f" {TICK} {difficulty} {solution}"), html=item)
-
-
-def _visitors(format_: str) -> tuple[Any, Any]:
-    def visit(translator: Any, node: wrapper) -> None:
-        if node[format_] is None:
-            raise nodes.SkipNode
-        if format_ == "latex" and node["ids"]:
-            translator.body.append(translator.hypertarget_to(node, anchor=True))
-        translator.body.append(node[format_][0])
-
-    return visit, lambda translator, node: translator.body.append(node[format_][1])
-
-
 def name_labels(app: Sphinx, doctree: nodes.document) -> None:
     """Let a reference with no text of its own read "Exercise 3.2"."""
     docname, labels = app.env.docname, app.env.domaindata["std"]["labels"]
-    for entry in _entries(app.env).get(docname, []):
+    for entry in exercises_on(app.env, docname):
         label = f"exercise-{entry.name}"
         labels[label] = (docname, label, entry.label)
 
@@ -320,10 +213,8 @@ def merge(app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildEn
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.add_node(wrapper, html=_visitors("html"), latex=_visitors("latex"))
+    app.setup_extension(f"{__package__}.wrapping")
     app.add_directive("exercise-record", ExerciseRecord)
-    app.add_directive("solutions", Solutions)
-    app.add_post_transform(GatherSolutions)
     app.add_latex_package("needspace")
     app.connect("doctree-read", name_labels)
     app.connect("env-purge-doc", forget)

@@ -10,7 +10,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 
 from . import contents
-from .exercises import wrapper
+from .wrapping import wrapper
 
 FORMULA = "\x1f"  # stands on each side of a formula's TeX
 # Rows of algebra, labels, printed numbers, and what only repeats another page.
