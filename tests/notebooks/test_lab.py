@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import io
+import re
 import warnings
 from dataclasses import replace
 from functools import cache
@@ -15,10 +16,10 @@ import pytest
 import statsmodels.api as sm
 from book import ROOT
 from matplotlib.text import Text
-from scipy.stats import binomtest, entropy
+from scipy.stats import binomtest, entropy, sem
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from sklearn.dummy import DummyClassifier
+from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -26,8 +27,9 @@ from sklearn.preprocessing import StandardScaler
 
 from logitlab import datasets, mlp
 from logitlab.activations import softmax
-from logitlab.figures import LiveFigure, diagnostics, layers, panels
+from logitlab.figures import LiveFigure, StillFigure, diagnostics, layers, panels
 from logitlab.figures.style import book_style
+from logitlab.lab import as_classes, fit_network, new_row, print_weights
 
 CELLS = [c for c in nbformat.read(ROOT / "chapters/lab.ipynb", 4).cells if c.cell_type == "code"]
 ODD_COLUMNS = [r"cost $\oops$", "<b>size</b>", "_a_b"]
@@ -103,7 +105,7 @@ def run_file(path, target, options, until):
             if isinstance(last, ast.Expr):
                 last = ast.parse(f"_ = {ast.unparse(last)}").body[0]
             exec(ast.unparse(ast.Module([*body, last], [])), names)
-            if isinstance(shown := names.pop("_", None), LiveFigure):
+            if isinstance(shown := names.pop("_", None), LiveFigure | StillFigure):
                 figures[shown.name] = shown
     return SimpleNamespace(**names, figures=figures, printed=printed.getvalue())
 
@@ -122,11 +124,31 @@ def drawn(figure, setting):
         return {t.get_text() for p in figure.scene.panels for t in p.findobj(Text)}, readout
 
 
-def peer_of(result, *columns):
+def peer_of(rows, l2=0.001):
     """scikit-learn's model with the lab's penalty, fitted by a solver that the lab does not use."""
-    rows = result.train.select(*columns) if columns else result.train
-    last = LogisticRegression(C=1 / (len(rows.t) * result.l2), solver="newton-cg", tol=1e-9)
+    last = LogisticRegression(C=1 / (len(rows.t) * l2), solver="newton-cg", tol=1e-9)
     return make_pipeline(StandardScaler(), last).fit(rows.X, rows.t)
+
+
+def peer_loss(peer, rows):
+    return metrics.log_loss(rows.t, peer.predict_proba(rows.X), labels=peer.classes_)
+
+
+def peer_penalty(rows):
+    def loss(l2):
+        return sum(len(b.t) * peer_loss(peer_of(a, l2), b) for a, b in rows.folds(3))
+
+    return min([1, 0.1, 0.01, 0.001, 0.0001], key=loss)
+
+
+def peer_forecasts(name, train, test):
+    if name == "baseline":
+        return DummyClassifier().fit(train.X, train.t).predict_proba(test.X)
+    if name == "linear":
+        return peer_of(train, peer_penalty(train)).predict_proba(test.X)
+    alone = [train.select(column) for column in train.feature_names]
+    best = min(alone, key=lambda rows: peer_loss(peer_of(rows), rows))
+    return peer_of(best).predict_proba(test.select(*best.feature_names).X)
 
 
 def row_of(result, name):
@@ -139,22 +161,52 @@ def row_of(result, name):
 @pytest.mark.parametrize("kind", CLASSIFIED + NUMERIC)
 def test_classes_are_fitted_and_scored_as_scikit_learn_does(lab, kind):
     result = lab(kind)
-    train, (X, t) = result.train, (result.test.X, result.test.t)
-    peer = peer_of(result)
-    assert result.linear.predict_proba(result.test_std.X) == pytest.approx(
-        peer.predict_proba(X), abs=1e-4
-    )
-    for name, model, inputs in [
-        ("linear", peer, X),
-        ("one feature", peer_of(result, result.best), result.test.select(result.best).X),
-        ("baseline", DummyClassifier().fit(train.X, train.t), X),
-    ]:
-        loss = metrics.log_loss(t, model.predict_proba(inputs), labels=model.classes_)
-        assert row_of(result, name)[1] == pytest.approx(loss, abs=0.001)
+    folds = result.data.folds(5)
+    t = np.concatenate([test.t for _, test in folds])
+    for name in ["linear", "one feature", "baseline"]:
+        p = np.vstack([peer_forecasts(name, train, test) for train, test in folds])
+        assert result.results[name].p == pytest.approx(p, abs=1e-4)
+        line = re.search(rf"^{name} +loss (\S+) +right (\d+)%", result.printed, re.MULTILINE)
+        loss = metrics.log_loss(t, p, labels=result.classes)
+        assert float(line[1]) == pytest.approx(loss, abs=0.001)
         if name != "baseline":  # whose classes may tie
-            assert row_of(result, name)[2] == pytest.approx(model.score(inputs, t), abs=0.001)
-    assert row_of(result, "network")[1] < row_of(result, "baseline")[1]
+            assert line[2] == f"{100 * metrics.accuracy_score(t, result.classes[p.argmax(1)]):.0f}"
+    assert result.results["network"].losses.mean() < result.results["baseline"].losses.mean()
     assert "to a thousandth: True" in result.printed
+
+
+@pytest.mark.parametrize("kind", [two_class, many_class, numeric])
+def test_each_row_is_held_out_once_and_each_class_is_dealt_evenly(lab, kind):
+    rows = lab(kind).table
+    folds, ids = rows.folds(5), rows.column("x0")
+    for train, test in folds:
+        assert sorted([*train.column("x0"), *test.column("x0")]) == sorted(ids)
+        assert not rows.categorical or set(train.t) == set(rows.t)
+    held = np.concatenate([test.column("x0") for _, test in folds])
+    assert sorted(held) == sorted(ids[:-1] if kind is many_class else ids)
+    for label in set(rows.t) if rows.categorical else []:
+        assert np.ptp([np.sum(test.t == label) for _, test in folds]) <= 1
+
+
+def test_a_fold_is_filled_from_its_training_rows(tmp_path):
+    (tmp_path / "gap.csv").write_text("x,y\n,a\n1,a\n2,b\n4,a\n8,b\n16,b\n32.5,a\n")
+    rows = datasets.read_csv(tmp_path / "gap.csv", "y", missing="fill")
+    for train, test in rows.folds(3):
+        filled = [*train.X[train.filled["x"], 0], *test.X[test.filled["x"], 0]]
+        assert filled == [np.median(train.X[~train.filled["x"]])]
+    with pytest.raises(ValueError, match="7 rows to hold out cannot make 8 folds"):
+        rows.folds(8)
+
+
+def test_the_paired_gain_is_printed_and_drawn_with_two_standard_errors(lab):
+    result = lab(two_class)
+    gain = result.results["one feature"].losses - result.held.losses
+    margin = 2 * sem(gain, ddof=0)
+    assert f"linear gains on one feature: {gain.mean():.3f} ± {margin:.3f}" in result.printed
+    scene = result.figures["lab-comparison"].scene
+    with book_style(), scene.at(scene.start):
+        bar = scene.panels[-1].axes[-1].collections[1].get_segments()[0]
+    assert bar[:, 0] == pytest.approx([gain.mean() - margin, gain.mean() + margin])
 
 
 def test_the_best_single_feature_is_the_one_with_the_largest_weight(lab):
@@ -173,17 +225,18 @@ def test_a_quantity_is_cut_at_its_median_for_the_main_road_and_the_reader_is_tol
 def test_a_quantity_that_is_mostly_at_its_greatest_still_makes_two_classes(lab):
     result = lab(numeric)
     capped = replace(result.table, t=np.minimum(result.table.t, 480))
-    assert np.array_equal(np.char.startswith(result.as_classes(capped).t, "over"), capped.t == 480)
+    assert np.array_equal(np.char.startswith(as_classes(capped).t, "over"), capped.t == 480)
 
 
 @pytest.mark.parametrize("kind", NUMERIC)
 def test_a_quantity_is_fitted_and_scored_as_scikit_learn_does(lab, kind):
     result = lab(kind)
-    table, train, test = result.table, result.a, result.b
+    table, folds = result.table, result.table.folds(5)
     assert result.amounts is table
-    predicted = LinearRegression().fit(train.X, train.t).predict(test.X)
-    for name, guess in [("linear", predicted), ("baseline", np.full(len(test.t), train.t.mean()))]:
-        error = metrics.root_mean_squared_error(test.t, guess)
+    t = np.concatenate([test.t for _, test in folds])
+    for name, peer in [("linear", LinearRegression()), ("baseline", DummyRegressor())]:
+        guess = np.concatenate([peer.fit(a.X, a.t).predict(b.X) for a, b in folds])
+        error = metrics.root_mean_squared_error(t, guess)
         assert f"{name:9} typical error {error:.3g}" in result.printed
     middling = LinearRegression().fit(table.X, table.t).predict([np.median(table.X, axis=0)])
     assert f"at its median: {middling[0]:.4g}" in result.printed
@@ -192,10 +245,10 @@ def test_a_quantity_is_fitted_and_scored_as_scikit_learn_does(lab, kind):
 @pytest.mark.parametrize(("kind", "peer"), [(two_class, sm.Logit), (only_text, sm.OLS)])
 def test_the_weights_and_their_standard_errors_are_statsmodels(lab, kind, peer):
     result = lab(kind)
-    rows, which = (result.train_std, 1) if kind is two_class else (result.a_std, -1)
-    fit = peer(rows.t, sm.add_constant(rows.X)).fit(disp=0)
+    rows, which = (result.data, 1) if kind is two_class else (result.amounts, -1)
+    fit = peer(rows.t, sm.add_constant(StandardScaler().fit_transform(rows.X))).fit(disp=0)
     table = result.printed.split("standard error\n")[which].splitlines()
-    printed = [line.split()[-2:] for line in table[: len(result.names)]]
+    printed = [line.split()[-2:] for line in table[: len(rows.feature_names)]]
     expected = np.column_stack([fit.params, fit.bse])[1:]
     assert np.array(printed, dtype=float) == pytest.approx(expected, rel=0.01)
 
@@ -203,10 +256,10 @@ def test_the_weights_and_their_standard_errors_are_statsmodels(lab, kind, peer):
 @pytest.mark.parametrize("kind", CLASSIFIED)
 def test_the_entropy_is_the_baselines_loss_and_the_rows_are_sorted_by_their_own(lab, kind):
     result = lab(kind)
-    expected = entropy(np.unique(result.train.t, return_counts=True)[1])
+    expected = entropy(np.unique(result.data.t, return_counts=True)[1])
     assert f"entropy of the target: {expected:.3f}" in result.printed
-    assert row_of(result, "baseline")[0] == pytest.approx(expected, rel=0.01)
-    doubts = np.sort(entropy(peer_of(result).predict_proba(result.test.X), axis=1))
+    assert result.baseline(result.data).losses(result.data).mean() == pytest.approx(expected)
+    doubts = np.sort(entropy(result.held.p, axis=1))
     for name, third in zip(["surest", "middling", "least sure"], np.array_split(doubts, 3)):
         assert row_of(result, name)[0] == pytest.approx(third.mean(), abs=0.006)
 
@@ -214,10 +267,14 @@ def test_the_entropy_is_the_baselines_loss_and_the_rows_are_sorted_by_their_own(
 @pytest.mark.parametrize("kind", [two_class, many_class])
 def test_the_threshold_and_its_curve_are_scikit_learns(lab, kind):
     result = lab(kind)
-    peer, is_wanted = peer_of(result), result.test.t == result.wanted
-    p = peer.predict_proba(result.test.X)[:, list(peer.classes_).index(result.wanted)]
+    is_wanted = result.held.truth == result.wanted
+    p = result.held.p[:, list(result.classes).index(result.wanted)]
     (_, false), (missed, _) = metrics.confusion_matrix(is_wanted, p >= 0.2)
-    assert row_of(result, "by the costs") == [missed, false, 4 * missed + false]
+    assert (
+        f"0.20: {missed} missed, {false} false alarms, cost {4 * missed + false}" in result.printed
+    )
+    recall, rate = metrics.recall_score(is_wanted, p >= 0.2), false / np.sum(~is_wanted)
+    assert f"at 0.2: recall {recall:.2f}, false alarm rate {rate:.2f}" in result.printed
     texts, readout = drawn(result.figures["lab-threshold"], [4])
     assert readout == f"Missed: {missed}. False alarms: {false}. Cost: {4 * missed + false}."
     assert f"area {metrics.roc_auc_score(is_wanted, p):.2f}" in texts
@@ -231,8 +288,11 @@ def test_a_new_row_is_predicted_from_the_whole_table(lab):
     result = lab(two_class)
     data, rows = result.data, np.tile(np.median(result.data.X, axis=0), (2, 1))
     rows[1, 0] = data.X[:, 0].max()
-    peer = peer_of(SimpleNamespace(train=data, l2=result.l2))
-    assert result.forecasts == pytest.approx(peer.predict_proba(rows), abs=1e-4)
+    expected = peer_of(data, peer_penalty(data)).predict_proba(rows)
+    for person, p in zip([new_row(data, {}), result.person], expected):
+        assert result.final.forecast(person)[0] == pytest.approx(p, abs=1e-4)
+    with pytest.raises(ValueError, match="no feature 'age'"):
+        new_row(data, {"age": 30})
 
 
 def test_the_network_finds_a_curve_that_the_line_misses(lab):
@@ -240,28 +300,34 @@ def test_the_network_finds_a_curve_that_the_line_misses(lab):
     assert squares["network"].mean() < squares["linear"].mean() / 2
 
 
-def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_names():
+def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_names(capsys):
     file, options = datasets.path("penguins_untidy"), {}
     for name, value in ("case", "merge"), ("missing", "drop"):
         with pytest.raises(ValueError, match=f"{name}="):
             datasets.read_csv(file, "sex", **options)
         options[name] = value
-    careless = run_file(file, "sex", options, until="margin")
-    assert row_of(careless, "linear")[2] == 1 and row_of(careless, "body_mass_g")[2] == 99999
-    assert "Column 'ring=white' is enough" in careless.printed.replace("\n", " ")
+    careless = run_file(file, "sex", options, until="def mistakes")
+    assert np.array_equal(careless.held.guesses, careless.held.truth)
+    assert row_of(careless, "body_mass_g")[2] == 99999
+    print_weights(careless.data)
+    assert "Column 'ring=white' is enough" in capsys.readouterr().out.replace("\n", " ")
 
     options |= {"na_values": [99999], "drop": ["ring"]}
     result = run_file(file, "sex", options, until="final =")
     real = datasets.read_csv(datasets.path("penguins"), "sex", missing="drop")
     assert set(zip(map(tuple, result.data.X), result.data.t)) < set(zip(map(tuple, real.X), real.t))
-    report = next(cell.source for cell in CELLS if "an-untidy-table" in cell.source)
-    losses, wrong = result.every, np.sum(result.linear.predict(result.test_std.X) != result.test.t)
+    report = "".join(cell.source for cell in CELLS if "untidy-" in cell.source)
+    wrong = np.sum(result.held.guesses != result.held.truth)
     for words in [
+        f"Number({len(careless.data.dropped_rows)},",
+        f"Number({len(careless.data.t) - len(result.data.t)},",
+        f"Number({wrong},",
         f"{len(result.data.t)} penguins",
         f"{len(result.data.dropped_rows)} birds",
-        f"about {losses.mean():.2f} on unseen rows (from {losses.min():.2f} to {losses.max():.2f}",
-        f"scored {row_of(result, 'one feature')[1]:.3f}",
-        f"{wrong} of the {len(result.test.t)} test birds",
+        f"a loss of {result.held.losses.mean():.3f}",
+        f"costs {result.results['baseline'].losses.mean():.3f}",
+        f"scores {result.results['one feature'].losses.mean():.3f}",
+        f"{wrong} of the {len(result.data.t)} birds",
     ]:
         assert words in report
 
@@ -270,20 +336,23 @@ def test_what_is_wrong_with_a_table_is_said(lab):
     assert "separable (complete separation)" in lab(separable).printed
     assert "Column 'x0' is enough" in lab(separable).printed.replace("\n", " ")
     assert lab(two_class).weights is not None and lab(separable).weights is None
-    assert row_of(lab(many_class), "a long name for class 12") == [1, 0]
+    assert row_of(lab(many_class), "a long name for class 12") == [1]
+    assert "never tested" in lab(many_class).printed
     assert "not unique" in lab(numeric).printed
     assert "not unique" in lab(odd_names).printed
 
 
 def test_no_choice_depends_on_the_held_out_rows(lab, tmp_path):
     before, frame = lab(two_class), two_class(np.random.default_rng(1))
-    held = np.isin(before.data.column("x0"), before.test.column("x0"))
-    frame.loc[held, ["x0", "x1", "x2"]] *= -3
-    after = run(frame, tmp_path / "changed.csv", until="diagnostics.errors")
-    assert row_of(after, "linear") != row_of(before, "linear")
-    assert (after.tried, after.columns) == (before.tried, before.columns)
-    assert np.array_equal(after.linear.weights, before.linear.weights)
-    assert np.array_equal(after.network.network.theta, before.network.network.theta)
+    first = before.data.folds(5)[0][1]
+    frame.loc[np.isin(before.data.column("x0"), first.column("x0")), ["x0", "x1", "x2"]] *= -3
+    after = run(frame, tmp_path / "changed.csv", until="diagnostics.comparison")
+    assert after.results["linear"].losses.mean() != before.held.losses.mean()
+    changed = after.data.folds(5)[0][1]
+    methods = [before.baseline, before.one_feature, before.linear, fit_network]
+    for method, result in zip(methods, after.results.values(), strict=True):
+        unmoved = method(before.data.folds(5)[0][0])
+        assert np.array_equal(unmoved.forecast(changed), result.p[: len(first.t)])
 
 
 @pytest.mark.parametrize("kind", [two_class, many_class, only_text])
@@ -291,9 +360,10 @@ def test_the_picker_fits_the_columns_that_were_picked(lab, kind):
     result = lab(kind)
     for setting in [(0, 0), (1, 0), (0, len(result.columns) - 1)]:
         names = list(dict.fromkeys(result.columns[i] for i in setting))
-        peer, rows = peer_of(result, *names), result.test.select(*names)
+        train, rows = (part.select(*names) for part in result.data.folds(5)[0])
+        peer = peer_of(train)
         expected = f"{np.sum(peer.predict(rows.X) == rows.t)} of {len(rows.t)} right"
-        _, readout = drawn(result.figures["lab-regions"], setting)
+        _, readout = drawn(result.figures["lab-regions"], (*setting, 0))
         assert readout.partition(";")[0].endswith(f" {expected}")
 
 
@@ -301,9 +371,10 @@ def test_the_picker_fits_the_columns_that_were_picked(lab, kind):
 def test_a_row_lies_in_the_region_of_its_predicted_class(lab, setting):
     result = lab(two_class)
     names = [result.columns[i] for i in setting]
-    X = result.test.select(*names).X
-    p = peer_of(result, *names).predict_proba(X)[:, 0]
-    with book_style(), result.figures["lab-regions"].scene.at(setting) as (added, _):
+    train, test = (part.select(*names) for part in result.data.folds(5)[0])
+    X = test.X
+    p = peer_of(train).predict_proba(X)[:, 0]
+    with book_style(), result.figures["lab-regions"].scene.at((*setting, 0)) as (added, _):
         inside = added[0][0].collections[0].get_paths()[0].contains_points(X)
     clear = abs(p - 0.5) > 0.01
     assert np.array_equal(inside[clear], p[clear] > 0.5)
@@ -317,19 +388,18 @@ def test_the_readers_names_stay_text(lab):
     labels = {label.replace("$", r"\$") for label in ODD_LABELS}
     assert {name.replace("$", r"\$") for name in ODD_COLUMNS} | labels <= texts
     assert labels <= drawn(result.figures["lab-errors"], [0])[0]
-    assert labels <= drawn(result.figures["lab-regions"], [0, 1])[0]
+    assert labels <= drawn(result.figures["lab-regions"], [0, 1, 0])[0]
     for figure in result.figures.values():
-        words = figure.caption + figure.alt + drawn(figure, figure.scene.start)[1]
+        words = figure.caption + figure.alt + (drawn(figure, figure.scene.start)[1] or "")
         assert not any(name in words for name in ODD_COLUMNS + ODD_LABELS)
 
 
 @pytest.mark.parametrize("kind", [two_class, many_class])
 def test_confusion_and_calibration_are_scikit_learns(lab, kind):
     result = lab(kind)
-    model, X, t = result.linear, result.test_std.X, result.test_std.t
-    classes, p = model.classes, model.predict_proba(X)
-    expected = metrics.confusion_matrix(t, model.predict(X), labels=classes)
-    assert np.array_equal(diagnostics.confusion(classes, t, model.predict(X)), expected)
+    classes, t, p = result.classes, result.held.truth, result.held.p
+    expected = metrics.confusion_matrix(t, classes[p.argmax(axis=1)], labels=classes)
+    assert np.array_equal(result.held.confusion(), expected)
     pairs = (t == classes[1], p[:, 1]) if len(classes) == 2 else (t[:, None] == classes, p)
     share, forecast = calibration_curve(*map(np.ravel, pairs), n_bins=5)
     *ours, counts = diagnostics.calibration(classes, t, p)
@@ -360,7 +430,8 @@ def test_a_network_has_a_logit_for_each_class(output):
 @pytest.mark.parametrize("name", ["lab-look", "lab-regions"])
 def test_a_class_is_drawn_as_one_path_with_a_mark_for_each_row(lab, name):
     result = lab(two_class)
-    scene, rows = result.figures[name].scene, result.train if name == "lab-look" else result.test
+    rows = result.data if name == "lab-look" else result.data.folds(5)[0][1]
+    scene = result.figures[name].scene
     with book_style(), scene.at(scene.start) as (added, _):
         documents = [layers.draw(scene.panels[0], [marks]) for marks in added[0][0].lines]
     for label, document in zip(result.classes, documents, strict=True):

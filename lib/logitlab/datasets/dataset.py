@@ -95,6 +95,27 @@ class Dataset:
         refilled = self._filled_from(~held)
         return refilled.rows(~held), refilled.rows(held)
 
+    def folds(
+        self, count: int = 5, rng: np.random.Generator | int = 0
+    ) -> list[tuple[Dataset, Dataset]]:
+        """``count`` pairs of a training set and a held-out set, for cross-validation.
+
+        Each row is held out once, and each class is dealt evenly. The only row of a class
+        is always trained on. Gaps are filled again as ``split`` fills them.
+        """
+        order = np.random.default_rng(rng).permutation(len(self.t))
+        if self.categorical:
+            groups = [order[self.t[order] == k] for k in np.unique(self.t)]
+            order = np.array([row for group in groups if len(group) > 1 for row in group])
+        if not 2 <= count <= len(order):
+            raise ValueError(f"{len(order)} rows to hold out cannot make {count} folds.")
+        pairs = []
+        for fold in range(count):
+            held = np.isin(np.arange(len(self.t)), order[fold::count])
+            refilled = self._filled_from(~held)
+            pairs.append((refilled.rows(~held), refilled.rows(held)))
+        return pairs
+
     def _filled_from(self, training: np.ndarray) -> Dataset:
         X, medians = self.X.copy(), []
         for name, column in zip(self.feature_names, X.T):

@@ -6,6 +6,7 @@ Names from the reader's file go only on axes, in legends and on controls, as pla
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from .. import metrics
 from .._solver.scaling import standardise
 from ..datasets import Dataset
+from ..lab import Fitted, Forecasts
 from .controls import Choice, Handle, Slider, steps
 from .figure import LiveFigure, StillFigure
 from .panels import (
@@ -52,15 +54,6 @@ def telling_columns(data: Dataset) -> list[str]:
     return [data.feature_names[j] for j in np.argsort(-explained, kind="stable")]
 
 
-def confusion(classes: Array, t: Array, predicted: Array) -> Array:
-    """K × K counts, with a row for each true class and a column for each predicted one."""
-    met, counts = metrics.confusion(t, predicted)
-    places = np.searchsorted(classes, met)  # a rare class may be neither held out nor predicted
-    whole = np.zeros((len(classes), len(classes)), dtype=int)
-    whole[np.ix_(places, places)] = counts
-    return whole
-
-
 def calibration(classes: Array, t: Array, p: Array) -> metrics.Calibration:
     """For each occupied fifth of [0, 1]: the mean forecast, the share that came true, the count.
 
@@ -83,7 +76,7 @@ def look(data: Dataset, columns: Sequence[str], name: str = "lab-look") -> LiveF
     return _picker(
         name, Axes.set_axis_off, moving, {"column": ("column", 1)}, data, columns,
         height=_height(len(classes) if data.categorical else 0),
-        caption=f"""The target against one column, for up to about {MOST_POINTS} training rows.
+        caption=f"""The target against one column, for up to about {MOST_POINTS} rows.
         So that they can be seen, the marks are spread at random within a class, and sideways too
         if the column has few values.""",
         alt="A scatter plot with the chosen column across and the target up, one mark to a row.",
@@ -108,24 +101,58 @@ def weights(names: Sequence[str], values: Array, standard_errors: Array) -> Stil
     )  # fmt: skip
 
 
-def errors(
-    models: Mapping[str, Any], train: Dataset, held_out: Dataset, name: str = "lab-errors"
-) -> LiveFigure:
-    """Each model's mistakes on the held-out rows, and whether it was as sure as it should be."""
-    controls = {"model": Choice("model", models)}
-    if train.categorical:
-        classes = np.unique(train.t)
-        return LiveFigure(
-            name, *_class_errors(classes, held_out), controls,
-            panels=2, height=max(3.4, min(_height(len(classes)), 4.4)),
-            caption="""The test rows. First the confusion matrix, shaded by each cell's share
-            of its row. Then the calibration, with a 95% interval for each share.""",
-            alt="""A grid counts the rows by true and predicted class. A second panel plots how
-            often forecasts came true against their probability, beside the diagonal.""",
-        )  # fmt: skip
+def comparison(results: Mapping[str, Forecasts], sizes: Sequence[int]) -> StillFigure:
+    """Each model's loss in folds of these ``sizes``, and its gain on the model before it."""
+    ends, folds = np.cumsum(sizes)[:-1], range(1, len(sizes) + 1)
+
+    def by_fold(losses: Array) -> list[float]:
+        return [part.mean() for part in np.split(losses, ends)]
+
+    def draw(scores: Axes, gains: Axes) -> None:
+        for k, (name, result) in enumerate(results.items()):
+            style: dict[str, Any] = mark(k) | {"ls": "-", "lw": 1.2}
+            scores.plot(folds, by_fold(result.losses), label=name, **style)
+        scores.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+        scores.set(xticks=folds, xlabel="fold", ylabel="held-out loss")
+        pairs = list(pairwise(results))
+        for place, (old, new) in enumerate(pairs):
+            gain = results[old].losses - results[new].losses
+            margin = 2 * gain.std() / np.sqrt(len(gain))
+            gains.plot(by_fold(gain), np.full(len(sizes), place + 0.2), **mark(place + 1))
+            gains.errorbar(gain.mean(), place, xerr=margin, fmt="o", color=INK, ms=4, capsize=3)
+        gains.axvline(0, color=GREY, linestyle="--", linewidth=1)
+        gains.set_yticks(range(len(pairs)), [f"{new}\non {old}" for old, new in pairs])
+        gains.set(ylim=(len(pairs) - 0.5, -0.5), xlabel="gain in loss")
+
+    return StillFigure(
+        "lab-comparison", draw, panels=2,
+        caption="""First each model's loss in each fold. Then each model's gain on the one before:
+        a bar for the mean and its margin, and under it a mark for each fold.""",
+        alt="""A line for each model runs across the folds. Beside them, a level bar for each pair
+        of models lies near an upright line at zero gain.""",
+    )  # fmt: skip
+
+
+def errors(results: Mapping[str, Forecasts]) -> LiveFigure:
+    """Each model's mistakes on held-out rows, and whether it was as sure as it should be."""
+    classes = next(iter(results.values())).classes
     return LiveFigure(
-        name, *_number_errors(train, held_out), controls, panels=2,
-        caption="""The test rows. First the true values against the predicted ones. Then the
+        "lab-errors", *_class_errors(classes), {"result": Choice("model", results)},
+        panels=2, height=max(3.4, min(_height(len(classes)), 4.4)),
+        caption="""The pooled forecasts. First the confusion matrix, shaded by each cell's share
+        of its row. Then the calibration, with a 95% interval for each share. With more than two
+        classes, the forecasts for all of them are binned together.""",
+        alt="""A grid counts the rows by true and predicted class. A second panel plots how
+        often forecasts came true against their probability, beside the diagonal.""",
+    )  # fmt: skip
+
+
+def residuals(models: Mapping[str, Fitted], train: Dataset, held_out: Dataset) -> LiveFigure:
+    """The same two questions, for models of a quantity."""
+    return LiveFigure(
+        "lab-quantity", *_number_errors(train, held_out), {"model": Choice("model", models)},
+        panels=2,
+        caption="""The first fold. First the true values against the predicted ones. Then the
         residuals, under the Gaussian whose variance is the model's training MSE.""",
         alt="""A scatter plot of true against predicted values, with the diagonal. A second panel
         shows a histogram of the residuals and a bell curve.""",
@@ -149,12 +176,12 @@ def threshold(p: Array, is_wanted: Array, miss: float) -> LiveFigure | None:
         counts.stairs(wanted, edges, color=ORANGE, hatch="///", label="wanted")
         counts.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
         counts.set(xlim=(-0.04, 1.04), ylim=(0, 1.1 * top))
-        counts.set(xlabel="probability of the wanted class", ylabel="test rows")
+        counts.set(xlabel="probability of the wanted class", ylabel="rows")
         curve.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1)
         curve.plot(false_rate, true_rate, color=INK)
         curve.text(1, 0.03, f"area {metrics.auc(is_wanted, p):.2f}", ha="right")
         curve.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04))
-        curve.set(xlabel="share of the others flagged", ylabel="share of the wanted flagged")
+        curve.set(xlabel="false alarm rate", ylabel="recall")
 
     def moving(counts: Axes, curve: Axes, tau: float) -> str:
         flagged = p >= tau
@@ -166,7 +193,7 @@ def threshold(p: Array, is_wanted: Array, miss: float) -> LiveFigure | None:
     return LiveFigure(
         "lab-threshold", still, moving, {"tau": Slider("threshold", steps(0, 1, 0.05), start=0.5)},
         handles=[Handle("tau", lambda tau: (tau, top))], panels=2,
-        caption="""The test rows by their forecasts: those to the right of the threshold are
+        caption="""The rows by their held-out forecasts: those to the right of the threshold are
         flagged. Then the ROC curve, with a dot for this threshold.""",
         alt="""Two histograms of forecasts are cut by an upright line. Beside them a curve climbs
         from one corner of a square to the opposite one, and a dot on it follows the line.""",
@@ -174,64 +201,50 @@ def threshold(p: Array, is_wanted: Array, miss: float) -> LiveFigure | None:
 
 
 def regions(
-    fitters: Mapping[str, Callable[[Dataset], Any]],
+    fitters: Mapping[str, Callable[[Dataset], Fitted]],
     train: Dataset,
     held_out: Dataset,
     columns: Sequence[str],
 ) -> LiveFigure:
-    """A panel for each classifier, fitted to the two picked ``columns`` in standard units."""
+    """The regions of the picked classifier, fitted to the two picked ``columns``."""
     classes, rows = np.unique(train.t), _at_most(train, MOST_ROWS)
     drawn = _at_most(held_out, MOST_POINTS)
     named = classes if len(classes) <= MOST_NAMED else classes[:0]
 
     @cache
-    def fitted(names: tuple[str, ...]) -> list[Any]:
-        return [_InOwnUnits(fit, rows.select(*names)) for fit in fitters.values()]
+    def fitted(names: tuple[str, ...]) -> dict[str, Fitted]:
+        return {name: fit(rows.select(*names)) for name, fit in fitters.items()}
 
-    def still(*frames: Axes) -> None:
-        marks = [Line2D([], [], **mark(k)) for k in range(len(named))]
-        for frame, title in zip(frames, fitters):
-            frame.set_axis_off()
-            frame.set_title(title)
-            if marks:
-                labels = [plain(label, 11) for label in named]
-                spacing: dict[str, Any] = {"ncols": 3, "columnspacing": 0.6, "handletextpad": 0}
-                frame.figure.legend(marks, labels, loc="outside lower center", **spacing)
+    def still(frame: Axes) -> None:
+        frame.set_axis_off()
+        if len(named):
+            marks = [Line2D([], [], **mark(k)) for k in range(len(named))]
+            labels = [plain(label, 11) for label in named]
+            spacing: dict[str, Any] = {"ncols": 3, "columnspacing": 0.6, "handletextpad": 0}
+            frame.figure.legend(marks, labels, loc="outside lower center", **spacing)
 
-    def moving(*frames: Axes, across: str = columns[0], up: str = columns[0]) -> str:
+    def moving(frame: Axes, kind: str, across: str = columns[0], up: str = columns[0]) -> str:
         names = tuple(sorted({across, up}))  # so that swapping the axes shows the same model
-        for frame, model in zip(frames, fitted(names)):
-            ax = canvas(frame, 1.15 if across == up else 0.75)
-            if across == up:
-                along_one(ax, model, rows.select(across), drawn.select(across), classes)
-            else:
-                pair = rows.select(across, up), drawn.select(across, up)
-                over_two(ax, model, *pair, classes, swapped=names[0] != across)
-        scores = (_score(model, held_out.select(*names)) for model in fitted(names))
-        return "Held out: " + "; ".join(f"{a}, {b}" for a, b in zip(fitters, scores)) + "."
+        models, ax = fitted(names), canvas(frame, 1.15 if across == up else 0.75)
+        if across == up:
+            along_one(ax, models[kind], rows.select(across), drawn.select(across), classes)
+        else:
+            pair = rows.select(across, up), drawn.select(across, up)
+            over_two(ax, models[kind], *pair, classes, swapped=names[0] != across)
+        scores = (f"{name}, {_score(model, held_out)}" for name, model in models.items())
+        return f"Held out: {'; '.join(scores)}."
 
-    return _picker(
-        "lab-regions", still, moving, {"across": ("across", 0), "up": ("up", 1)}, train, columns,
-        panels=len(fitters), height=3.3 + 0.21 * -(-len(named) // 3),
-        caption=f"""Decision regions of models fitted to the chosen columns alone, on up to about
-        {MOST_ROWS:,} training rows. The marks are test rows, spread a little where a column
-        has few values.""",
-        alt="Each model's regions over the chosen columns, with the held-out rows marked on them.",
+    train.select(*columns)  # refuses an unknown name now, and not at a later click
+    axes = ["across", "up"] if len(columns) > 1 else []
+    controls = {key: Choice(key, columns, columns[i]) for i, key in enumerate(axes)}
+    return LiveFigure(
+        "lab-regions", still, moving, controls | {"kind": Choice("model", list(fitters))},
+        height=3.3 + 0.21 * -(-len(named) // 3),
+        caption=f"""Decision regions of a model fitted to the chosen columns alone, on up to about
+        {MOST_ROWS:,} training rows. The marks are the first fold's rows, spread a little where
+        a column has few values.""",
+        alt="The model's regions over the chosen columns, with the held-out rows marked on them.",
     )  # fmt: skip
-
-
-class _InOwnUnits:
-    """A model fitted to standardised columns, which takes them as they are in the file."""
-
-    def __init__(self, fit: Callable[[Dataset], Any], rows: Dataset) -> None:
-        Z, self.scaling = standardise(rows.X)
-        self.model = fit(replace(rows, X=Z))
-
-    def logits(self, X: Array) -> Any:
-        return self.model.logits(self.scaling.apply(X))
-
-    def predict(self, X: Array) -> Any:
-        return self.model.predict(self.scaling.apply(X))
 
 
 def _picker(
@@ -256,7 +269,7 @@ def _picker(
     return StillFigure(name, draw, **options)
 
 
-def _class_errors(classes: Array, rows: Dataset) -> tuple[Callable[..., None], Callable[..., str]]:
+def _class_errors(classes: Array) -> tuple[Callable[..., None], Callable[..., str]]:
     K = len(classes)
 
     def still(grid: Axes, curve: Axes) -> None:
@@ -269,21 +282,22 @@ def _class_errors(classes: Array, rows: Dataset) -> tuple[Callable[..., None], C
         curve.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04))
         curve.set(xlabel="forecast probability", ylabel="share that came true")
 
-    def moving(grid: Axes, curve: Axes, model: Any) -> str:
-        counts = confusion(classes, rows.t, model.predict(rows.X))
+    def moving(grid: Axes, curve: Axes, result: Forecasts) -> str:
+        counts = result.confusion()
         for k, l in np.argwhere(counts):
             tint = to_rgba(GREY if k == l else MISTAKE, 0.2 + 0.4 * counts[k, l] / counts[k].sum())
             grid.fill_between([l - 0.5, l + 0.5], k - 0.5, k + 0.5, color=tint, linewidth=0)
             if K <= MOST_NAMED:
                 size = min(11, 90 / K)
                 grid.text(l, k, str(counts[k, l]), ha="center", va="center", fontsize=size)
-        forecast, share, n = calibration(classes, rows.t, model.predict_proba(rows.X))
+        forecast, share, n = calibration(classes, result.truth, result.p)
         # Wilson's interval stays honest when a bin holds a few forecasts that all came true.
         middle = (n * share + 1.92) / (n + 3.84)
         half = 1.96 * np.sqrt(n * share * (1 - share) + 0.96) / (n + 3.84)
         curve.vlines(forecast, middle - half, middle + half, color=INK, linewidth=1.2)
         curve.plot(forecast, share, "o", color=INK)
-        return f"{_score(model, rows)}. Forecasts behind each dot: {', '.join(map(str, n))}."
+        score = f"{counts.trace()} of {counts.sum()} right, with loss {result.losses.mean():.3f}"
+        return f"{score}. Forecasts behind each dot: {', '.join(map(str, n))}."
 
     return still, moving
 
@@ -296,13 +310,13 @@ def _number_errors(train: Dataset, rows: Dataset) -> tuple[Callable[..., None], 
             frame.set_axis_off()
 
     def moving(first: Axes, second: Axes, model: Any) -> str:
-        ax, predicted = canvas(first), model.predict(drawn.X)
+        ax, predicted = canvas(first), model.predict(drawn)
         ends = limits(predicted, drawn.t)
         ax.plot(ends, ends, "--", color=GREY, linewidth=1)
         ax.add_line(Marks(predicted, drawn.t, **mark(0)))
         ax.set(xlim=ends, ylim=ends, xlabel="predicted", ylabel=plain(rows.target_name))
-        ax, r = canvas(second), rows.t - model.predict(rows.X)
-        s = np.sqrt(np.mean((train.t - model.predict(train.X)) ** 2))
+        ax, r = canvas(second), rows.t - model.predict(rows)
+        s = np.sqrt(np.mean((train.t - model.predict(train)) ** 2))
         edges = np.linspace(-1, 1, 22) * (max(3 * s, abs(r).max()) or 1)
         ax.stairs(np.histogram(r, edges)[0], edges, fill=True, color=BLUE, alpha=0.4)
         if s > 0:
@@ -318,7 +332,7 @@ def _number_errors(train: Dataset, rows: Dataset) -> tuple[Callable[..., None], 
 
 
 def _score(model: Any, rows: Dataset) -> str:
-    predicted = model.predict(rows.X)
+    predicted = model.predict(rows)
     if rows.categorical:
         return f"{np.sum(predicted == rows.t)} of {len(rows.t)} right"
     return f"root mean squared error {np.sqrt(np.mean((predicted - rows.t) ** 2)):.3g}"
