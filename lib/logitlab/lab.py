@@ -90,9 +90,9 @@ def fit_network(rows: Dataset, units: int = 32) -> Fitted:
     design = units, "tanh", "softmax" if rows.categorical else "identity"
     batch = max(32, len(rows.t) // MOST_STEPS)
     held_out = validation.X, validation.t
-    trial = mlp.fit(
-        fitting.X, fitting.t, *design, batch_size=batch, epochs=200, patience=20, held_out=held_out
-    )
+    patience = 20 if rows.categorical else 50  # a squared error pauses once the line is found
+    stopping: dict[str, Any] = {"epochs": 200, "patience": patience, "held_out": held_out}
+    trial = mlp.fit(fitting.X, fitting.t, *design, batch_size=batch, **stopping)
     Z, scaling = standardise(rows.X)
     model = mlp.fit(Z, rows.t, *design, batch_size=batch, epochs=max(1, trial.run.epoch))
     return Fitted(model, rows.feature_names, scaling)
