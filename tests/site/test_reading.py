@@ -4,6 +4,7 @@ import pytest
 from book import TOY_PAGE, toy_book
 from browsing import open_page
 from nbformat.v4 import new_markdown_cell
+from playwright.sync_api import expect
 
 from logitlab.symbolic import DerivationError, Scope
 
@@ -23,6 +24,10 @@ maths.derive("opening", "Opening", "2 * z = z + z", ("relu(z) = z", when("z > 0"
     new_markdown_cell("## Deeper (optional)\n\nA teaser.\n\nThe depths.\n\n### Deepest\n\nMore."),
     """maths.derive("fresh", "Fresh", "z + z = 2 * z")""",
     new_markdown_cell("## Last"),
+    """from logitlab.exercises import Exercise, Number
+Exercise("guess", "A guess", difficulty="predict", question="Where?", answer=Number(1),
+    solution="At 1.")""",
+    new_markdown_cell("Drag the point."),
     """from logitlab.figures import Handle, LiveFigure, Play, Slider
 def still(ax):
     ax.set(xlim=(0, 10), ylim=(0, 10))
@@ -152,6 +157,23 @@ def test_play_runs_from_the_start_and_resumes_after_a_pause(page, figure):
       return [first, resumed];
     }"""
     assert figure.get_by_role("button", name="Play").evaluate(presses) == ["0", "1"]
+
+
+@pytest.mark.parametrize("way", ["a wrong answer", "the solution", "a press", "the keyboard"])
+def test_a_figure_is_blurred_until_its_prediction_is_answered(page, visit, way):
+    page = visit(page.url)
+    picture, guess = page.locator("#figure-point svg"), page.locator("#exercise-guess")
+    expect(picture).to_have_css("filter", "blur(14px)")
+    if way == "a wrong answer":
+        guess.get_by_role("textbox").fill("2")
+        guess.get_by_role("button", name="Check").click()
+    elif way == "the solution":
+        guess.get_by_text("Solution").click()
+    elif way == "a press":
+        picture.click()
+    else:
+        page.locator("#figure-point input").first.focus()
+    expect(picture).to_have_css("filter", "none")
 
 
 def test_print_has_every_step_and_the_optional_section(toy, build_book):

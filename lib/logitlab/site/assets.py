@@ -24,7 +24,8 @@ def own_styles() -> list[str]:
 def own_scripts() -> list[str]:
     first = ["vendor/katex/katex.min.js", "maths.js", "bundles/page.js"]  # the others call these
     plain = sorted({file.name for file in STATIC.glob("*.js")} - set(first))
-    return [*first, *plain, "bundles/cells.js", "bundles/handles.js"]
+    bundles = [f"bundles/{name}.js" for name in ("cells", "handles", "predictions")]
+    return [*first, *plain, *bundles]
 
 
 def add_static(app: Sphinx, config: Config) -> None:
