@@ -131,3 +131,38 @@ def bowl_or_saddle(space: Axes, cuts: Axes, c: float) -> str:
         cuts.plot(s, bend * s**2 / 2, style, color=colour, linewidth=2.2)
     shape = "a bowl" if c < 2 else "a saddle" if c > 2 else "a trough with a level floor"
     return f"The eigenvalues are {2 + c:g} and {2 - c:g}: {shape}.".replace("-", "−")
+
+
+def eigenvectors_and_plank(plane: Axes, plank: Axes) -> None:
+    """The unit circle with the bowl's eigenvectors, and a plank for their eigenvalues."""
+    plane.plot(*direction(np.linspace(0, 360, 73)), color=GREY, linewidth=0.8)
+    for name, degrees, colour in (("$u$", 45, ORANGE), ("$w$", -45, BLUE)):
+        plane.plot(*np.outer(direction(degrees), [-1.25, 1.25]), color=colour, linewidth=0.8)
+        x, y = 1.4 * direction(degrees)
+        plane.text(x, y, name, color=colour, fontsize=13, ha="center", va="center")
+    plane.set(
+        xlim=(-1.25, 1.25), ylim=(-1.25, 1.25), aspect="equal", xticks=[-1, 0, 1], yticks=[-1, 0, 1]
+    )
+    plank.axhline(0, color=INK)
+    plank.text(3, 1.08, "$a^2$", color=ORANGE, fontsize=13, ha="center")
+    plank.text(1, 1.08, "$b^2$", color=BLUE, fontsize=13, ha="center")
+    plank.set(xlim=(0.5, 3.5), ylim=(-0.15, 1.25), xticks=[1, 2, 3], yticks=[0, 0.5, 1])
+    plank.set(xlabel="bend", ylabel="weight")
+
+
+def weigh_eigenvalues(plane: Axes, plank: Axes, angle: float) -> str:
+    """A unit vector's shadows on the eigenvectors, and their squares as weights on the plank."""
+    v, weights = direction(angle), []
+    for eigenvalue, degrees, colour in ((3, 45, ORANGE), (1, -45, BLUE)):
+        length = float(v @ direction(degrees))
+        shadow = length * direction(degrees)
+        plane.plot(*np.outer(shadow, [0, 1]), color=colour, linewidth=5, solid_capstyle="butt")
+        plane.plot(*np.transpose([v, shadow]), ":", color=INK, linewidth=1.2)
+        plank.plot(
+            [eigenvalue] * 2, [0, length**2], color=colour, linewidth=18, solid_capstyle="butt"
+        )
+        weights.append(length**2)
+    bend = 3 * weights[0] + weights[1]
+    plane.plot(*np.outer(v, [0, 1]), "o-", color=INK, markevery=[1])
+    plank.plot(bend, -0.05, "^", color=INK, markersize=11)
+    return f"The bend is 3 × {weights[0]:.3f} + 1 × {weights[1]:.3f} = {bend:.2f}."
