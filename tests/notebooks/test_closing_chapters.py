@@ -11,6 +11,7 @@ import pytest
 import statsmodels.api as sm
 from book import ROOT
 from scipy.integrate import cubature
+from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
@@ -64,6 +65,14 @@ def test_the_poisson_trend():
     mines = datasets.explosions()
     fit = sm.GLM(mines.t, sm.add_constant(mines.X), sm.families.Poisson()).fit()
     assert printed(FAMILY, "each decade") == pytest.approx([np.exp(10 * fit.params[1])], abs=5e-3)
+
+
+def test_every_split_has_the_same_totals_and_the_likeliest_lies_on_a_sigmoid():
+    splits = np.array([one_family.split_with(middle) for middle in one_family.MIDDLE_COUNTS])
+    assert set(splits.sum(axis=1)) == {510}
+    assert set(splits @ one_family.GROUP_DEGREES) == {33_300}
+    best = splits[binom.logpmf(splits, 600, 0.5).sum(axis=1).argmax()]
+    assert best / (600 - best) == pytest.approx([1, 1 / 3, 1 / 9])
 
 
 def test_the_force_that_holds_the_records_total_is_the_fitted_weight():

@@ -1,6 +1,7 @@
 """The figures of the chapter on the exponential family."""
 
 from collections.abc import Callable
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,10 @@ RIVALS: dict[str, tuple[Callable[[Array], Array], str, str]] = {
 BASE_ROW, FACTOR_ROW, RESULT_ROW = 3.0, 1.5, 0.0
 #: The factor that fills its row.
 TALLEST_FACTOR = 7.5
+#: An imagined record has this many flights at each of three temperatures.
+GROUP_SIZE, GROUP_DEGREES = 600, (60, 70, 80)
+#: The numbers of damaged flights that the reader may try in its middle group.
+MIDDLE_COUNTS = list(range(110, 191, 2))
 
 
 def fitted_rival(name: str, x: Array, t: Array) -> Callable[[Array], Array]:
@@ -247,7 +252,7 @@ class Hump(NamedTuple):
 HUMPS = {
     "entropy": Hump(lambda p: entr(p) + entr(1 - p), logit, "the sigmoid"),
     "variance": Hump(lambda p: p * (1 - p), lambda p: 2 * p - 1, "a straight line"),
-    "another": Hump(lambda p: bell(ndtri(p), 0, 1), ndtri, "the probit"),
+    "made to order": Hump(lambda p: bell(ndtri(p), 0, 1), ndtri, "the probit"),
 }
 
 
@@ -268,6 +273,34 @@ def humps_and_curves() -> Drawing:
         curves.plot(score(chances), chances, color=INK)
         curves.plot(z, p, "o", color=ORANGE)
         return with_minus_signs(f"Slope {-z:z.2f}, so z = {z:z.2f}. The curve is {curve}.")
+
+    return still, moving
+
+
+def split_with(middle: int) -> tuple[int, int, int]:
+    """The damage in each group, if 510 flights in all are damaged, totalling 33,300 degrees."""
+    return 375 - middle // 2, middle, 135 - middle // 2
+
+
+def ways_to_share() -> Drawing:
+    """A split of the damage among three groups, and how many records give each such split."""
+    ways = {m: prod(comb(GROUP_SIZE, k) for k in split_with(m)) for m in MIDDLE_COUNTS}
+    shares = {middle: count / max(ways.values()) for middle, count in ways.items()}
+
+    def still(groups: Axes, hill: Axes) -> None:
+        groups.set(xlim=(56, 84), ylim=(0, 360), xticks=GROUP_DEGREES)
+        groups.set(xlabel="temperature (°F)", ylabel=f"damaged, of {GROUP_SIZE}")
+        hill.vlines(MIDDLE_COUNTS, 0, list(shares.values()), color=BLUE, linewidth=2)
+        hill.set(ylim=(-0.05, 1.08), yticks=[0, 0.5, 1], xticks=MIDDLE_COUNTS[::10])
+        hill.set(xlabel="damaged at 70 °F", ylabel="ways, as a share of the most")
+
+    def moving(groups: Axes, hill: Axes, middle: int) -> str:
+        split = split_with(int(middle))
+        groups.plot(GROUP_DEGREES, split, "o-", color=INK)
+        groups.plot(GROUP_DEGREES[1], middle, "o", color=ORANGE)
+        hill.plot(middle, shares[middle], "o", color=ORANGE)
+        odds = ", ".join(f"{k / (GROUP_SIZE - k):.3f}" for k in split)
+        return f"Damaged: {', '.join(map(str, split))}. Odds: {odds}."
 
     return still, moving
 
