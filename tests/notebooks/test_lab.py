@@ -280,6 +280,24 @@ def test_the_threshold_and_its_curve_are_scikit_learns(lab, kind):
     assert f"area {metrics.roc_auc_score(is_wanted, p):.2f}" in texts
 
 
+def test_the_thresholds_figure_names_the_classes(lab):
+    texts, _ = drawn(lab(odd_names).figures["lab-threshold"], [4])
+    assert {"_low", "not _low", "probability of _low"} <= texts
+
+
+def test_the_groups_and_the_worst_rows_are_those_of_the_pooled_forecasts(lab):
+    result = lab(two_class)
+    folds = result.data.folds(5)
+    x = np.concatenate([test.column("x0") for _, test in folds])
+    t = np.concatenate([test.t for _, test in folds])
+    p = np.vstack([peer_forecasts("linear", train, test) for train, test in folds])[:, 1]
+    rows = pd.DataFrame({"p": p, "came": t == result.classes[1]})
+    expected = rows.groupby(pd.qcut(x, 5), observed=True).mean().to_numpy()
+    assert np.array(result.groups)[:, [0, 2]] == pytest.approx(expected, abs=1e-4)
+    worst = np.argsort(np.where(rows.came, p, 1 - p))[:5]
+    assert np.array_equal(result.tested[result.worst, 0], x[worst])
+
+
 def test_there_is_no_curve_for_test_rows_of_one_class():
     assert diagnostics.threshold(np.array([0.2, 0.7]), np.array([True, True]), 4) is None
 
@@ -306,7 +324,7 @@ def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_name
         with pytest.raises(ValueError, match=f"{name}="):
             datasets.read_csv(file, "sex", **options)
         options[name] = value
-    careless = run_file(file, "sex", options, until="def mistakes")
+    careless = run_file(file, "sex", options, until="tested =")
     assert np.array_equal(careless.held.guesses, careless.held.truth)
     assert row_of(careless, "body_mass_g")[2] == 99999
     print_weights(careless.data)
