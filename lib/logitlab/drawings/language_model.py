@@ -252,7 +252,7 @@ def letter_map(tables: dict[int, Array]) -> Drawing:
         ties = np.stack([places, (places + labels) / 2, np.full_like(places, np.nan)], axis=1)
         ax.plot(*ties.reshape(-1, 2).T, color=GREY, linewidth=0.5)
         ax.plot(*places.T, "o", color=BLUE, alpha=0.4, markersize=3, markeredgewidth=0)
-        for character, (across, up) in zip(["space", *ALPHABET[1:]], labels):
+        for character, (across, up) in zip(visible(ALPHABET), labels):
             colour, weight = (ORANGE, "bold") if character in VOWELS else (INK, "normal")
             ax.text(across, up, character, color=colour, weight=weight, fontsize=12, **CENTRED)
         return (
