@@ -213,7 +213,7 @@ def test_a_failure_names_the_derivation_the_step_and_a_counterexample():
         (["x <= x + 1", ">= x"], {}, "cannot mix"),
         ([("x = x + 1", theorem("a theorem", "x = x + 1"))], {}, "contradict"),
         ([("x <= y", theorem("a theorem", "x <= y"))], {}, "is false"),
-        ([("x = 1", theorem("a theorem", "x = 1", some="x"))], {"given": "x > 0"}, "already"),
+        ([("x = 1", theorem("a theorem", "x = 1", some="x"))], {"given": "x > 0"}, "spoken of"),
         ([("x = x + 1e-20", numerically)], {}, "it is false"),
         ([("x / x = 1", numerically)], {}, "needs `x != 0`"),
         ([("x = x + 1", "plainly", argued)], {}, "it is false"),
