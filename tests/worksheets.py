@@ -2,6 +2,7 @@
 
 import csv
 import json
+import threading
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -107,16 +108,20 @@ def read_csv(path):
         return list(csv.DictReader(stream))
 
 
+ONE_AT_A_TIME = threading.Lock()  # marking uses threads, and here they share one kernel_agent
+
+
 def run_here(runner, cells, requests):
     """In place of `Runner.run`: what a kernel would send for cells that raise no error."""
     sent = []
     shell = SimpleNamespace(user_ns={}, payload_manager=SimpleNamespace(write_payload=sent.append))
-    kernel_agent._kept.clear()
-    for cell in cells:
-        exec(cell.code, shell.user_ns)
+    with ONE_AT_A_TIME:
+        kernel_agent._kept.clear()
+        for cell in cells:
+            exec(cell.code, shell.user_ns)
+            for request in requests:
+                if own_cell(request.name, cells) is cell:
+                    kernel_agent.keep(shell, request.name)
         for request in requests:
-            if own_cell(request.name, cells) is cell:
-                kernel_agent.keep(shell, request.name)
-    for request in requests:
-        kernel_agent.report(shell, request.sent)
+            kernel_agent.report(shell, request.sent)
     return Answers({request.key: item["json"] for request, item in zip(requests, sent)})
