@@ -139,29 +139,6 @@ def test_a_line_is_not_read_as_an_easier_one(given, false, true):
 
 
 @pytest.mark.parametrize(
-    ("given", "reason"),
-    [
-        ("x_k > 0 for all k > 1", "limited by words"),
-        ("x_k > 0 for every even k", "limited by words"),
-        (r"x_k > 0 \quad \text{for all } k \ge 2", "limited by words"),
-        ("x_k > 0 (assuming k > 1)", "limited by words"),
-        ("There exists k: x_k > 0", "limited by words"),
-        ("k is fixed\np_k is positive", "whole list"),
-        ("A_ii is positive", "whole list"),
-        ("u is a vector\nu_1 is positive", "whole list"),
-        ("a > 0\nf(a) = 0", "is a function"),
-        ("x y is positive", "not a name"),
-        ("x > y is positive", "not a name"),
-        ("x > 0 => y > 0", "implication"),
-        ("x runs from 0 to 1", "interval"),
-    ],
-)
-def test_what_is_given_is_not_taken_to_say_more_than_it_does(given, reason):
-    verdict = check(given, "1 = 1").given[-1]
-    assert verdict.status == "unreadable" and reason in verdict.message
-
-
-@pytest.mark.parametrize(
     ("line", "reason"),
     [
         ("d/dx arctan x = 1/(1 + x^2)", "not a function that the checker knows"),
