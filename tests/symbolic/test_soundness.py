@@ -27,6 +27,7 @@ SQUARE = {"real": "A[2, 2] B[2, 2]", "define": {"g(u, v)": "u * v"}}
 NOUGHT = "((y + 1)**2 - y**2 - 2*y - 1)"  # which SymPy does not see to be 0
 HIDDEN_NOUGHT = "(log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))"  # nor does the normal form
 BOUNDED = {"nonnegative": "g(u)", "integer": "n", "variables": {"x": "-oo, oo"}}
+TINY = "softplus(-40) - exp(-41)"  # positive, though SymPy takes it to be negative
 GUARDED = "Sum(({} if j <= n else 0), (j, 6, n)) + n >= 6"
 AT_REST = "at(diff({}, a), a = 0) = 0"
 
@@ -42,6 +43,15 @@ def case(scope, *lines, **options):
 
 
 UNPROVED = [
+    # A sign that SymPy gets wrong, and would take out of a root
+    *(case({"sizes": "N K"}, f"sqrt(({x})**2) = {x}") for x in ("1/(N*K) - 1e-9", "2/(N*K) - 1")),
+    *(case(LINE, f"norm([{x}]) = -({x})") for x in (TINY, "log(1 + 1e-200) - 1e-201")),
+    case(LINE, f"sqrt(({TINY})**2) = -({TINY})"),
+    case(LINE, "sqrt((lse([0, -40]) - exp(-41))**2) = exp(-41) - lse([0, -40])"),
+    case(LINE, "cos(log(1 + 1e-200) - log(1 + 2e-200)) = 1"),
+    # A guard that holds at one point of an integral, wherever a limit has got to
+    case(LINE, "limit(0 * Integral((sqrt(x - 2*abs(x - y)) if abs(x - y) == h**3 else 0) * 0,"
+               " (h, 0, oo)), x, oo) = 0"),
     # A range that runs backwards, inside one that is empty
     case(BOUNDED, GUARDED.format("Sum(g(i), (i, 1, n - 6))"), given=["n >= 5", "g(x) <= 1"]),
     case(BOUNDED, GUARDED.format("Integral(g(s), (s, 0, n - 6))"), given=["n >= 5", "g(x) <= 1"]),
@@ -49,13 +59,14 @@ UNPROVED = [
     case(UNIT, "at(diff(variation(Integral(relu(t) * f(t), t), f(c)), c), c = 0) = 1"),
     case(UNIT, "diff(variation(Integral(abs(t) * f(t), t), f(t)), t)**2 = 1"),
     case(UNIT, "variation(Integral(sqrt(f(x))**2, x), f(1/2)) = 1", given="f(t) >= 0"),
-    # A nudge that must be ever smaller towards the end of an outer range
-    case(LINE, AT_REST.format("Integral(sqrt(1 - x - a**2)**2 + a**2, (y, 0, 1), (x, 0, y))")),
-    case(LINE, AT_REST.format("Integral(0 * Integral(exp((a**2 - y)*x), (x, 0, oo)), (y, 0, 1))")),
+    # A sum whose range grows along a limit
     case({"real": "x", "integer": "m(u)"},
          "limit(Sum(sqrt(1 - j/x)**2 - 1 + j/x, (j, 1, m(x)**2)), x, oo) = 0"),
-    # A leading coefficient that is 0 in disguise
+    # A leading coefficient that is 0 in disguise, or may be 0
     case(LINE, f"limit(x / (1 + {HIDDEN_NOUGHT}**2 * exp(x)), x, oo) = 0"),
+    case(LINE, "limit(a**2 * x**2 - x, x, oo) = oo"),
+    case(LINE, "limit(log(a**2 * x + 1) / log(x), x, oo) = 1"),
+    case(LINE, "limit(x * exp(-a**2 * x), x, oo) = 0"),
     case(LINE, "limit(1/(1 + x*(log(3 + sqrt(8 + exp(-x))) - 2*log(1 + sqrt(2)))**2), x, oo) = 0"),
     # An array keeps its shape in an empty range, and in a branch that is not taken
     case(ARRAYS, "norm(Sum(v, (k, 1, 0)) + 1) = 1"),
@@ -135,8 +146,11 @@ UNPROVED = [
 ]  # fmt: skip
 
 REFUSED = [
+    (LINE, f"sqrt((1e290 * {HIDDEN_NOUGHT}**2 - 1)**2) > 1", {}, "told apart from 0"),
     # A nudge that must be ever smaller along an outer range, a limit or a formula's argument
-    *((LINE, AT_REST.format(body), {}, "endless range") for body in (
+    *((LINE, AT_REST.format(body), {}, "nested|endless range") for body in (
+        "Integral(sqrt(1 - x - a**2)**2 + a**2, (y, 0, 1), (x, 0, y))",
+        "Integral(0 * Integral(exp((a**2 - y)*x), (x, 0, oo)), (y, 0, 1))",
         "Integral(Integral(sqrt(1 - x*a**2)**2, (x, 0, y)) * exp(-y), (y, 0, oo))",
         "limit(Integral(sqrt(1 - x*a**2)**2 + x*a**2, (x, 0, y)) / y, y, oo)",
         "at(Integral(f(x) * exp(-x), (x, 0, oo)), f(u) = sqrt(1 - u*a**2)**2)",
@@ -250,7 +264,9 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
         case(BOUNDED, GUARDED.format("Sum(g(i), (i, 1, n - 6))"), given=["n >= 6", "g(x) <= 1"]),
         case(UNIT, "diff(variation(Integral(abs(t) * f(t), t), f(x)), x) = 1"),
-        case(LINE, AT_REST.format("Integral(sqrt(2 - x - a**2)**2 + a**2, (y, 0, 1), (x, 0, y))")),
+        case(LINE, f"sqrt(({TINY})**2) = {TINY}", "softplus(-300) > 0"),
+        case({"sizes": "N K"}, "sqrt((1/(N*K) - 1)**2) = 1 - 1/(N*K)", "0**N = 0"),
+        case(LINE, "limit((1 / (x - 5) if x > 0 else 0), x, oo) = 0"),
         case(LINE, "limit(x / (1 + log(2)**2 * exp(x)), x, oo) = 0"),
         case(ARRAYS, "norm(Sum(v, (k, 1, 0)) + 1)**2 = N"),
         case(ARRAYS, "norm(1 if 1 > 0 else v)**2 = N"),

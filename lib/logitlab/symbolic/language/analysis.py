@@ -34,6 +34,7 @@ from .terms import (
 )
 
 COST_OF_A_LIMIT = 20
+NESTED = "an integral that is nested with another range or a limit cannot be differentiated"
 
 
 def binder(meaning: Meaning, kind: str, body: Tree, ranges: list[Tree], env: Bindings) -> Tensor:
@@ -89,15 +90,16 @@ def slope_of(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
         if nudge not in symbols(fact.term):
             meaning.conditions.append(condition)
         elif condition.kind == "converges":
+            if any(not x.is_integer for x in condition.inside):
+                raise DerivationError(NESTED)
             need = condition.need.replace("to converge", "to be fit to differentiate")
-            fact = Fact(substitute(fact.term, _closed_ranges(condition, nudge)), "=")
             nudges = (*condition.nudges, nudge)
-            meaning.conditions.append(replace(condition, fact=fact, need=need, nudges=nudges))
+            meaning.conditions.append(replace(condition, need=need, nudges=nudges))
         elif condition.kind == "exists" or fact.relation == "=" or condition.far is not None:
             raise DerivationError("a limit or an inverse of symbolic size cannot be differentiated")
         else:
             meaning.smoothness.note_moved(fact.term, {nudge})
-            term = substitute(fact.term, _closed_ranges(condition, nudge) | rest)
+            term = substitute(fact.term, _closed_range(condition, nudge) | rest)
             meaning.conditions.append(_strictly(condition, term))
     slope = derivative(value.entry, nudge)
     measure(slope)
@@ -113,18 +115,19 @@ def _strictly(condition: Condition, term: Expr) -> Condition:
     return replace(condition, fact=strict, need=need, kind="sign")
 
 
-def _closed_ranges(condition: Condition, nudge: Expr) -> dict[Expr, Expr]:
+def _closed_range(condition: Condition, nudge: Expr) -> dict[Expr, Expr]:
     """One small nudge must suit all the points of an integral, so its ends count too."""
     factors = sp.Mul.make_args(condition.fact.term)
     moved = [f for f in factors if nudge in symbols(f) and not isinstance(f, sp.exp)]
-    for x in reversed(condition.inside):  # a range may depend on a letter further out
-        moved += [x.low, x.high] if x in symbols(sp.Tuple(*moved)) else []
-    closed: dict[Expr, Expr] = {}
-    for x in (x for x in condition.inside if not x.is_integer and x in symbols(sp.Tuple(*moved))):
-        if is_infinite(x.low) or is_infinite(x.high):
-            raise DerivationError(f"it needs {condition.need} under a nudge, on an endless range")
-        closed[x] = variable(substitute(x.low, closed), substitute(x.high, closed), closed=True)
-    return closed
+    inside = condition.inside
+    if all(x.is_integer for x in inside) or symbols(sp.Tuple(*moved)).isdisjoint(inside):
+        return {}
+    if len(inside) > 1:
+        raise DerivationError(NESTED)
+    (x,) = inside
+    if is_infinite(x.low) or is_infinite(x.high):
+        raise DerivationError(f"it needs {condition.need} under a nudge, on an endless range")
+    return {x: variable(x.low, x.high, closed=True)}
 
 
 def derivatives(meaning: Meaning, body: Tree, wrt: Sequence[Tree], env: Bindings) -> Tensor:

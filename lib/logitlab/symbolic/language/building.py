@@ -2,23 +2,29 @@
 
 SymPy works out a power of numbers as soon as it is written, however long that takes. So powers and
 exponentials of what a user wrote are made here, after a look at how large they would be.
+
+SymPy also simplifies a root or a function by the signs of the numbers inside it, which it finds in
+floating point. So these are made here too, and never of a number whose sign it could get wrong.
 """
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import sympy as sp
 from sympy import Expr
 
 from .. import effort
-from ..errors import DerivationError
+from ..errors import DerivationError, Undecided
+from .intervals import may_be_zero
 from .subterms import holds_any, parts, parts_of
-from .terms import ZERO, Binder, Product, Total, Variable, symbols, values_of, variable
+from .terms import ZERO, Binder, Maximum, Product, Total, Variable, symbols, values_of, variable
 
 HIGHEST_POWER = 1_000
 MOST_DIGITS = 3_000
 LARGEST_EXPONENT = 10_000  # of e
 MOST_PARTS, DEEPEST = 20_000, 60  # of one term, with its definitions and short sums written out
+NEAR_ONE = 1e-5  # SymPy rounds a number much nearer to 1, and takes its logarithm to be exactly 0
 
 
 def _digits(number: Expr) -> float:
@@ -30,6 +36,29 @@ def _require_digits(count: float) -> None:
         raise DerivationError(f"a number may have at most {MOST_DIGITS:,} digits")
 
 
+@effort.remembered
+def _clear(term: Expr) -> Expr:
+    """The term, if each irrational sum, logarithm, sine and cosine in it is seen not to be 0."""
+    for part in parts(term, sp.Add, sp.log, sp.sin, sp.cos):
+        if part.is_number and not part.has(sp.zoo, sp.nan, sp.I) and may_be_zero(part):
+            raise Undecided("a number inside a root or a function cannot be told apart from 0")
+    return term
+
+
+def log_of(x: Expr) -> Expr:
+    if _clear(x).is_number and x.is_positive and x != 1 and abs(x.evalf() - 1) < NEAR_ONE:
+        return sp.log(Maximum(x, ZERO))  # which is x, in a form that SymPy cannot evaluate
+    return sp.log(x)
+
+
+def rebuilt(kind: type, *args: Expr) -> Expr:
+    """A term of this kind, with these parts."""
+    if kind in (sp.sin, sp.cos, sp.Abs):
+        return kind(*map(_clear, args))
+    careful: dict[type, Any] = {sp.Pow: power_of, sp.exp: exponential_of, sp.log: log_of}
+    return careful.get(kind, kind)(*args)
+
+
 def power_of(base: Expr, exponent: Expr) -> Expr:
     for factor in sp.Mul.make_args(base) if exponent.is_Rational else ():
         inner, power = factor.as_base_exp()
@@ -38,7 +67,7 @@ def power_of(base: Expr, exponent: Expr) -> Expr:
             raise DerivationError(f"a power may be at most {HIGHEST_POWER:,}")
         if inner.is_Rational:
             _require_digits(_digits(inner) * min(abs(power.p), MOST_DIGITS**2))
-    return base**exponent
+    return (base if exponent.is_Integer else _clear(base)) ** exponent
 
 
 def exponential_of(exponent: Expr) -> Expr:
@@ -52,7 +81,7 @@ def exponential_of(exponent: Expr) -> Expr:
         for product in parts(exponent, sp.Mul):
             if holds_any(product, sp.log):
                 _require_digits(digits * min(abs(product.as_coeff_Mul()[0].p), MOST_DIGITS**2))
-    return sp.exp(exponent)
+    return sp.exp(_clear(exponent))
 
 
 @effort.remembered
@@ -81,8 +110,7 @@ def substitute(term: Expr, mapping: Mapping[Expr, Expr]) -> Expr:
         old, body = term.opened()
         new = [copy_of(v, mapping) for v in old]
         return term.over(new, substitute(body, {**mapping, **dict(zip(old, new))}))
-    build = power_of if term.is_Pow else exponential_of if term.func is sp.exp else term.func
-    return build(*(substitute(arg, mapping) for arg in term.args))
+    return rebuilt(term.func, *(substitute(arg, mapping) for arg in term.args))
 
 
 def copy_of(old: Variable, mapping: Mapping[Expr, Expr] | None = None) -> Variable:

@@ -7,7 +7,7 @@ from sympy import Expr
 
 from .. import effort
 from ..errors import DerivationError, Undecided
-from .building import substitute
+from .building import log_of, substitute
 from .facts import Fact
 from .subterms import is_closed, parts
 from .terms import (
@@ -71,7 +71,7 @@ def derivative(term: Expr, x: Expr) -> Expr:
     if term.is_Pow:
         base, power = args
         slope = power * base ** (power - 1) * derivative(base, x)
-        return slope + term * sp.log(base) * derivative(power, x) if x in symbols(power) else slope
+        return slope + term * log_of(base) * derivative(power, x) if x in symbols(power) else slope
     if isinstance(term, (sp.exp, sp.log, sp.sin, sp.cos)):
         return term.fdiff() * derivative(args[0], x)
     if isinstance(term, KINKS):

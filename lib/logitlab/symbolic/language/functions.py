@@ -10,7 +10,7 @@ from sympy import Expr
 
 from ..errors import DerivationError
 from . import tensors
-from .building import copy_of, exponential_of, substitute
+from .building import copy_of, exponential_of, log_of, rebuilt, substitute
 from .declarations import ENTRYWISE
 from .facts import Fact
 from .meaning import Bindings, Meaning
@@ -72,10 +72,10 @@ def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) ->
         case "exp":
             return exponential_of(x)
         case "sin" | "cos":
-            return getattr(sp, name)(x)
+            return rebuilt(getattr(sp, name), x)
         case "log":
             meaning.need(x, ">", f"`{text} > 0`")
-            return sp.log(x)
+            return log_of(x)
         case "sqrt":
             return meaning.power(x, sp.S.Half, text)
         case "sigma":
@@ -83,11 +83,11 @@ def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) ->
         case "tanh":
             return 1 - 2 / (1 + exponential_of(2 * x))
         case "softplus":
-            return sp.log(1 + exponential_of(x))
+            return log_of(1 + exponential_of(x))
         case "logit":
             meaning.need(x, ">", f"`{text} > 0`")
             meaning.need(1 - x, ">", f"`{text} < 1`")
-            return sp.log(x / (1 - x))
+            return log_of(x / (1 - x))
         case "delta":
             if not (is_whole(x) and is_whole(more[0])):
                 raise DerivationError("delta compares two whole numbers")

@@ -19,23 +19,29 @@ from sympy import Expr
 from .. import effort
 from ..errors import DerivationError
 from . import tensors
-from .building import exponential_of, measure, power_of
+from .building import exponential_of, log_of, measure, power_of
 from .calculus import Smoothness
 from .declarations import BUILT_IN, Declarations
 from .facts import OPPOSITE, Fact, range_facts
 from .subterms import holds_any
 from .syntax import Tree, items, name_in, sides, text_of
 from .tensors import Tensor, entrywise
-from .terms import ZERO, Binary, Cases, Entry, Magnitude, Variable, extent_of, is_whole, variable
+from .terms import (
+    ZERO,
+    Binary,
+    Cases,
+    Entry,
+    Magnitude,
+    NotNegative,
+    Positive,
+    Variable,
+    extent_of,
+    is_whole,
+    variable,
+)
 
 Bindings = Mapping[Any, Any]  # names to arrays or functions, and ("nudge", name) to an increment
-ASSUMPTIONS = {
-    "real": {"real": True},
-    "positive": {"positive": True},
-    "nonnegative": {"nonnegative": True},
-    "integer": {"integer": True},
-    "size": {"integer": True, "positive": True},
-}
+SIGNED = {"positive": Positive, "size": Positive, "nonnegative": NotNegative, "binary": Binary}
 COST_OF_READING = 3  # one node of a tree
 
 
@@ -92,9 +98,8 @@ class Meaning(ABC):
 
     def symbol(self, name: str) -> Expr:
         kind = self.vocabulary[name].kind
-        if kind == "binary":
-            return Binary(name, integer=True, nonnegative=True)
-        return sp.Symbol(name, **ASSUMPTIONS[kind])
+        domain = "integer" if kind in ("integer", "size", "binary") else "real"
+        return SIGNED.get(kind, sp.Symbol)(name, **{domain: True})
 
     def number(self, tree: Tree, env: Bindings) -> Expr:
         return self.value(tree, env).number()
@@ -144,7 +149,7 @@ class Meaning(ABC):
         """An array that is used whole must have an entry, or whatever is said of it is vacuous."""
         found = self._value(tree, env)
         for axis in found.axes:
-            if not extent_of(axis).is_positive:
+            if not (isinstance(extent_of(axis), Positive) or extent_of(axis).is_positive):
                 self.need(extent_of(axis), ">", f"`{text_of(tree)}` to have an entry")
         measure(found.entry)
         return found
@@ -249,7 +254,7 @@ class Meaning(ABC):
             self.need(base, relation, f"`{text} {relation} 0`")
         else:
             self.need(base, ">", f"`{text} > 0`")
-            return exponential_of(exponent * sp.log(base))
+            return exponential_of(exponent * log_of(base))
         found = power_of(base, exponent)
         return found.replace(sp.Abs, Magnitude) if holds_any(found, sp.Abs) else found
 

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr
 
 from ..errors import DerivationError
-from .building import copy_of, exponential_of, substitute, total
+from .building import copy_of, exponential_of, log_of, power_of, substitute, total
 from .subterms import variables_in
 from .terms import ONE, ZERO, Delta, Variable, is_whole, variable
 
@@ -127,7 +127,7 @@ def squared_norm(vector: Tensor) -> Expr:
 
 
 def norm(vector: Tensor) -> Tensor:
-    return Tensor(sp.sqrt(squared_norm(vector)))
+    return Tensor(power_of(squared_norm(vector), sp.S.Half))
 
 
 def _partition(logits: Tensor) -> Expr:
@@ -141,7 +141,7 @@ def softmax(logits: Tensor) -> Tensor:
 
 
 def lse(logits: Tensor) -> Tensor:
-    return Tensor(sp.log(_partition(logits)), logits.axes[:-1])
+    return Tensor(log_of(_partition(logits)), logits.axes[:-1])
 
 
 def eye(size: Tensor) -> Tensor:

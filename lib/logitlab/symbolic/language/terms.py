@@ -18,7 +18,15 @@ PRINTABLE_BITS = 14_000  # Python will not turn a longer number into text
 MOST_VALUES = 64  # a longer range is treated as if its ends were symbols
 
 
-class Binary(sp.Symbol):
+class NotNegative(sp.Symbol):
+    """A name's sign is kept from SymPy, which would conclude that 1/(NK) ≥ 1 for sizes N and K."""
+
+
+class Positive(NotNegative):
+    """A name whose values are above 0."""
+
+
+class Binary(NotNegative):
     """A name whose values are 0 and 1."""
 
 

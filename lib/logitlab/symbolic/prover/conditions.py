@@ -63,7 +63,7 @@ def unmet(known: Context, conditions: Iterable[Condition]) -> Iterator[Condition
 
 
 def _is_met(known: Context, condition: Condition) -> bool:
-    fact = condition.fact
+    fact, far, unguarded = condition.fact, condition.far, known
     for guard in condition.guards:
         if known.shows(Fact(guard.term, OPPOSITE[guard.relation])):
             return True
@@ -77,9 +77,10 @@ def _is_met(known: Context, condition: Condition) -> bool:
             rest = dict.fromkeys(condition.nudges, ZERO)
             return integrals.differentiable(known, fact.term, rest)
         fact = _settled(condition)
-    far, allowed = condition.far, ALLOWED[fact.relation]
+    allowed = ALLOWED[fact.relation]
+    # A guard may hold at only some points of a limit's path, so it is of no use along the path.
     in_the_end = far and condition.kind == "sign" and is_uniform(fact.term, far)
-    if far and in_the_end and limits.eventual_signs(known, fact.term, far) <= allowed:
+    if far and in_the_end and limits.eventual_signs(unguarded, fact.term, far) <= allowed:
         return True
     return prove(known, fact.term, fact.relation)
 

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 from sympy import Expr
 
-from ..prover.rules.intervals import Unbounded, enclose, ends, iv
+from ..language.intervals import Unbounded, enclose, ends, iv
 
 MOST_PIECES, NARROWEST, SLACK = 1_500, 2.0**-40, 1.02
 AS_EXPONENTIALS = {

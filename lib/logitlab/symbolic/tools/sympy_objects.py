@@ -45,7 +45,9 @@ def _plain(term: Expr, names: dict[Expr, str]) -> Expr:
         whole = {"integer": True} if term.is_integer else {"real": True}
         return sp.Symbol(term.label or names[term], **whole)
     if term.is_Symbol:
-        return sp.Symbol(term.name.rstrip("_"), **term.assumptions0)
+        sign = "positive" if isinstance(term, terms.Positive) else "nonnegative"
+        signed = {sign: True} if isinstance(term, terms.NotNegative) else {}
+        return sp.Symbol(term.name.rstrip("_"), **term.assumptions0, **signed)
     if isinstance(term, terms.Binder):
         letters, body = term.opened()
         ranges = [[_plain(x, names) for x in (v, v.low, v.high)] for v in letters]

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr
 
 from ... import effort
-from ...language.building import exponential_of, substitute
+from ...language.building import exponential_of, log_of, substitute
 from ...language.facts import ALLOWED, Fact
 from ...language.subterms import parts_of
 from ...language.terms import (
@@ -94,7 +94,7 @@ def logged(known: Knowledge, fact: Fact) -> Fact | None:
     solved = any(_rank(term.as_coeff_Mul()[1], fact.over) in (NUMBER, ENTRY) for term in terms)
     is_worth_it = fact.relation == "=" and curved and not solved
     if is_worth_it and list(map(known.signs, terms)) == [{-1}, {1}]:
-        return Fact(sp.log(terms[1]) - sp.log(-terms[0]), "=", fact.over)
+        return Fact(log_of(terms[1]) - log_of(-terms[0]), "=", fact.over)
     return None
 
 

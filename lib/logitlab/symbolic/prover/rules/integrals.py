@@ -11,7 +11,7 @@ from sympy import Expr
 
 from ... import effort
 from ...errors import Undecided
-from ...language.building import exponential_of, substitute
+from ...language.building import exponential_of, power_of, substitute
 from ...language.calculus import derivative
 from ...language.subterms import is_closed, live_parts, parts
 from ...language.terms import (
@@ -144,7 +144,7 @@ def _standard(known: Knowledge, x: Variable, monomial: Expr) -> Expr | None:
     finite = [end for end in (x.low, x.high) if not is_infinite(end)]
     if len(finite) == 2 or (finite and not is_zero(known.normal(b + 2 * a * finite[0]))):
         return None
-    whole_line = sp.sqrt(sp.pi / -a) * exponential_of(-(b**2) / (4 * a))
+    whole_line = power_of(sp.pi / -a, sp.S.Half) * exponential_of(-(b**2) / (4 * a))
     before, moment = ZERO, whole_line / (1 + len(finite))
     for power in range(n):
         before, moment = moment, (boundary(power) - power * before - b * moment) / (2 * a)

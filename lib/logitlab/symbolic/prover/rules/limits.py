@@ -1,41 +1,40 @@
 """Limits, all put as w → ∞.
 
-The limit laws are applied with the signs that the hypotheses give. SymPy's own `limit` takes
-parameters to be generic, so it sees only indeterminate forms that have none.
+The limit laws are applied with the signs that the hypotheses give. In an indeterminate form, each
+sum gives up its largest term as a factor, and what is left goes to l'Hôpital's rule.
 """
 
-from functools import partial
+from typing import Any
 
 import sympy as sp
 from sympy import Expr
-from sympy.series.gruntz import mrv_leadterm
 
 from ... import effort
 from ...errors import Undecided
 from ...language.analysis import approach
-from ...language.building import exponential_of, power_of, substitute
+from ...language.building import exponential_of, log_of, power_of, rebuilt, substitute
 from ...language.calculus import derivative, regularity
 from ...language.facts import ALLOWED, ANY, POSITIVE, Signs
-from ...language.subterms import holds_any, parts_of
+from ...language.subterms import holds_any
 from ...language.terms import (
     KINKS,
     ZERO,
     Apply,
     Cases,
+    Magnitude,
     Maximum,
-    Term,
     Total,
     Variable,
     is_infinite,
     symbols,
     variable,
 )
-from .algebra import factorise, monomial_of, terms_of
-from .intervals import bounds
+from .algebra import factorise, monomial_of, powers, terms_of
 from .knowledge import Knowledge
 from .signs import power_signs, product_signs
 
-MOST_RETRIES = 4  # uses of l'Hôpital's rule, one after another
+MOST_RETRIES = 5  # rewritings of an indeterminate form, one after another
+RETRIES_FOR_A_SIGN = 2
 
 
 def towards(known: Knowledge, term: Expr, x: Expr, point: Expr, side: int) -> Expr:
@@ -55,27 +54,29 @@ def limit(known: Knowledge, term: Expr, w: Variable, patience: int = MOST_RETRIE
     if patience:
         normal = known.normal(term)
         coefficient, factors = factorise(normal)
-        for form in dict.fromkeys([normal, coefficient * monomial_of(factors)]):
+        for form in dict.fromkeys([normal, factored := coefficient * monomial_of(factors)]):
             if form != term and (value := _by_laws(known, form, w, 0)) is not None:
                 return value
-        for method, form in ((_by_sympy, term), (_by_sympy, normal), (_by_lhopital, term)):
-            if (value := method(known, form, w, patience)) is not None:
+        for form in dict.fromkeys([term, factored, _as_one_fraction(known, term, w)]):
+            if (value := _by_size(known, form, w, patience - 1)) is not None:
                 return value
     raise Undecided("a limit could not be found")
 
 
-def eventual_signs(known: Knowledge, term: Expr, w: Variable) -> Signs:
+def eventual_signs(
+    known: Knowledge, term: Expr, w: Variable, patience: int = RETRIES_FOR_A_SIGN
+) -> Signs:
     """The signs that the term may take for all large enough w."""
     signs = known.signs(term)
     if len(signs) == 1 or w not in symbols(term):
         return signs
     coefficient, factors = factorise(known.normal(term))
     if list(factors.values()) != [1]:
-        each = (power_signs(eventual_signs(known, b, w), abs(p)) for b, p in factors.items())
+        each = (
+            power_signs(eventual_signs(known, b, w, patience), abs(p)) for b, p in factors.items()
+        )
         return signs & product_signs([known.signs(coefficient), *each])
-    try:
-        value = limit(known, term, w, 1)
-    except Undecided:
+    if (value := _found(known, term, w, patience)) is None:
         return signs
     found = _signs(known, value)
     return signs & (ANY if 0 in found else found)
@@ -109,19 +110,18 @@ def _by_laws(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr |
     simple = (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.log, sp.sin, sp.cos, Apply, Maximum, *KINKS)
     if not isinstance(term, simple):
         return None
-    try:
-        values = [limit(known, arg, w, patience) for arg in term.args]
-    except Undecided:
+    values = [_found(known, arg, w, patience) for arg in term.args]
+    if None in values:
         return None
     infinite = [value for value in values if is_infinite(value)]
     if term.is_Pow:
         return _power(known, term, w, *values)
     if isinstance(term, sp.log) and not infinite:
         signs = known.signs(values[0])
-        return sp.log(values[0]) if signs <= {1} else -sp.oo if signs == {0} else None
+        return log_of(values[0]) if signs <= {1} else -sp.oo if signs == {0} else None
     if not infinite:
         known.smoothness.note(term)
-        return exponential_of(*values) if term.func is sp.exp else term.func(*values)
+        return rebuilt(term.func, *values)
     if term.is_Add:
         return infinite[0] if len(set(infinite)) == 1 else None
     if term.is_Mul:
@@ -138,7 +138,7 @@ def _power(known: Knowledge, term: Expr, w: Variable, base: Expr, power: Expr) -
     if not term.exp.is_Rational:
         if not eventual_signs(known, term.base, w) <= POSITIVE:
             return None
-        return _by_laws(known, sp.exp(term.exp * sp.log(term.base), evaluate=False), w, 0)
+        return _by_laws(known, sp.exp(term.exp * log_of(term.base), evaluate=False), w, 0)
     if is_infinite(base):
         return base**power if base > 0 or power.is_Integer else None
     signs = known.signs(base)
@@ -149,60 +149,104 @@ def _power(known: Knowledge, term: Expr, w: Variable, base: Expr, power: Expr) -
     return None
 
 
-def _by_sympy(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:
-    """Gruntz's algorithm, once constant factors are set aside and w is rescaled.
-
-    What it sees holds no parameter, kink or wave, and each scale has a known sign.
-    """
-    constant, moving = term.as_independent(w, as_Add=False) if term.is_Mul else (sp.S.One, term)
-    products = [part for part in parts_of(moving) if part.is_Mul and w in part.args]
-    scales = [sp.S.One, *(part / w for part in products if w not in symbols(part / w))]
-    u = sp.Dummy(positive=True)
-    for scale in scales:
-        if (signs := known.signs(scale)) not in ({1}, {-1}):
-            continue
-        scaled = substitute(moving, {w: u / (scale * min(signs))})
-        outer, plain = scaled.as_independent(u, as_Add=False)
-        if symbols(plain) != {u} or holds_any(plain, Term, sp.Abs, sp.sin, sp.cos):
-            continue
-        if (value := effort.ask_sympy(partial(_gruntz, plain, u))) is None:
-            return None
-        if not is_infinite(value):
-            return constant * outer * value if value.is_real else None
-        if (signs := known.signs(constant * outer)) in ({1}, {-1}):
-            return value * min(signs)
-    return None
-
-
-def _gruntz(term: Expr, u: Expr) -> Expr | None:
-    """SymPy takes a leading coefficient not to be 0 unless it sees that it is. So we must see."""
-    for lead in (part for part in parts_of(term) if part.is_Add or part.func is sp.log):
-        while lead.has(u):
-            lead = mrv_leadterm(lead, u)[0]
-        if bounds(lead)[0] <= 0 <= bounds(lead)[1]:
-            return None
-    return sp.gruntz(term, u, sp.oo)
-
-
-def _by_lhopital(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:
-    """Top and bottom must tend to 0 and be smooth in the end, and the bottom's slope not be 0."""
-    coefficient, factors = factorise(known.normal(term))
-    top, bottom = coefficient, sp.S.One
-    for base, power in factors.items():
-        value = _by_laws(known, factor := monomial_of({base: power}), w, 0)
-        if value is not None and is_infinite(value):
-            bottom /= factor
-        else:
-            top *= factor
-    vanishing = [_by_laws(known, part, w, 0) for part in (top, bottom)]
-    if any(value is None or _signs(known, value) != {0} for value in vanishing):
+@effort.remembered
+def _found(known: Knowledge, term: Expr, w: Variable, patience: int) -> Any:
+    """The limit, or None."""
+    try:
+        return limit(known, term, w, patience)
+    except Undecided:
         return None
+
+
+def _grows(known: Knowledge, term: Expr, w: Variable, patience: int) -> bool:
+    """Whether the size of a term tends to infinity. Its sign need not be known."""
+    if term.is_Pow and term.exp.is_Rational and term.exp < 0:
+        value = _found(known, term.base, w, patience)
+        return value is not None and _signs(known, value) == {0}
+    return is_infinite(_found(known, term, w, patience))
+
+
+def _as_one_fraction(known: Knowledge, term: Expr, w: Variable) -> Expr:
+    """∞ − ∞ as a product, with the highest power of each growing factor taken out of the sum."""
+    highest: dict[Expr, Expr] = {}
+    for part in term.args if term.is_Add else ():
+        for base, power in powers(part)[1].items():
+            if abs(power) > abs(highest.get(base, 0)) and _grows(known, base**power, w, 0):
+                highest[base] = power
+    common = monomial_of(highest)
+    return common * sp.Add(*(part / common for part in terms_of(term)))
+
+
+def _scaled(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr:
+    """An equal term for large w, in which a sum that grows is its largest term times the rest."""
+    if isinstance(term, KINKS) and len(side := eventual_signs(known, term.args[0], w)) == 1:
+        return _scaled(known, min(side) * term.args[0], w, patience)
+    is_open = isinstance(term, (sp.Add, sp.Mul, sp.log)) or term.is_Pow and term.exp.is_Rational
+    if not is_open or w not in symbols(term):
+        return term
+    args = [_scaled(known, arg, w, patience) for arg in term.args]
+    if term.is_Add:
+        args = sp.Add.make_args(sp.Add(*args))
+        for lead in (x for x in args if is_infinite(_found(known, x, w, patience))):
+            ratios = [x / lead for x in args]
+            values = (_found(known, ratio, w, patience) for ratio in ratios)
+            if all(value is not None and not is_infinite(value) for value in values):
+                return lead * sp.Add(*ratios)
+    elif not term.is_Mul and args[0].is_Mul and not (term.is_Pow and term.exp.is_Integer):
+        # What is under a root or a logarithm is the product of the sizes of its factors.
+        pieces = [rebuilt(term.func, Magnitude(factor), *args[1:]) for factor in args[0].args]
+        pieces = [x if holds_any(x, sp.Add) else known.normal(x) for x in pieces]
+        return sp.Mul(*pieces) if term.is_Pow else sp.Add(*pieces)
+    return rebuilt(term.func, *args)
+
+
+def _by_size(known: Knowledge, term: Expr, w: Variable, patience: int) -> Expr | None:
+    """Set aside the factors that neither grow nor vanish, and weigh the others."""
+    term = _scaled(known, term, w, patience)
+    if not term.is_Mul:
+        return _by_laws(known, term, w, patience)
+    large = small = rest = sp.S.One
+    for factor in term.args:
+        if _grows(known, factor, w, patience):
+            large *= factor
+        elif (value := _found(known, factor, w, patience)) is None:
+            return None
+        elif w in symbols(factor) and known.signs(value) == {0}:
+            small *= factor
+        else:
+            rest *= factor
+    if 1 in (large, small):
+        return _by_laws(known, term, w, patience)
+    core = large * small
+    others = [factor for factor in core.args if not isinstance(factor, sp.exp)]
+    if len(others) == len(core.args) or holds_any(sp.Tuple(*others), sp.Add):
+        # A logarithm that grows is better differentiated as it stands.
+        is_slow = any(isinstance(b, sp.log) and p > 0 for b, p in powers(large)[1].items())
+        top, bottom = (large, 1 / small) if is_slow else (small, 1 / large)
+        value = _by_lhopital(known, top, bottom, w, patience)
+    elif (side := eventual_signs(known, core, w, patience)) in ({1}, {-1}):  # compare the exponents
+        value = _found(known, known.normal(log_of(min(side) * core)), w, patience)
+        if value is not None:
+            value = min(side) * (sp.exp(value) if is_infinite(value) else exponential_of(value))
+    else:
+        return None
+    if value is None:
+        return None
+    alike = w * sp.sign(value) if is_infinite(value) else value  # it has the limit of the core
+    return _by_laws(known, alike * rest, w, patience)
+
+
+def _by_lhopital(
+    known: Knowledge, top: Expr, bottom: Expr, w: Variable, patience: int
+) -> Expr | None:
+    """Top and bottom both tend to 0, or both to infinity in size. In the end they must be smooth,
+    and the bottom's slope not be 0."""
     for fact in (*regularity(top, {w}, smooth=True), *regularity(bottom, {w}, smooth=True)):
-        if not eventual_signs(known, fact.term, w) <= ALLOWED[fact.relation]:
+        if not eventual_signs(known, fact.term, w, patience) <= ALLOWED[fact.relation]:
             return None
     slope = derivative(bottom, w)
-    if 0 in eventual_signs(known, slope, w):
+    if 0 in eventual_signs(known, slope, w, patience):
         return None
     ratio = sp.Add(*(part / slope for part in terms_of(derivative(top, w))))
     known.smoothness.note(sp.Tuple(slope, derivative(top, w)))
-    return limit(known, known.normal(ratio), w, patience - 1)
+    return _found(known, ratio, w, patience)

@@ -8,11 +8,11 @@ from sympy import Expr
 
 from ... import effort
 from ...language.facts import OPPOSITE, Fact, Signs, range_facts
+from ...language.intervals import bounds
 from ...language.subterms import variables_in
-from ...language.terms import ONE, Binary, Delta, Magnitude, Variable, name_of
+from ...language.terms import ONE, Binary, Delta, Magnitude, Positive, Variable, name_of
 from .algebra import monomials, primitive
 from .instances import instances_at, multiples
-from .intervals import bounds
 from .knowledge import Knowledge
 
 Constraint = tuple[dict[Expr, Fraction], str]
@@ -86,7 +86,7 @@ def _background(known: Knowledge, monomial: Expr) -> list[Fact]:
     found = known.sign_facts(monomial)
     if isinstance(monomial, Variable):
         found += [Fact(known.normal(f.term), f.relation) for f in range_facts(monomial)]
-    elif (name := name_of(monomial)) is not None and name.is_integer and name.is_positive:
+    elif isinstance(name := name_of(monomial), Positive) and name.is_integer:
         found.append(Fact(monomial - 1, ">="))
     elif isinstance(name, Binary) or isinstance(monomial, Delta):
         found.append(Fact(1 - monomial, ">="))

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Expr
 
 from ...errors import Undecided
-from ...language.building import exponential_of, power_of
+from ...language.building import exponential_of, log_of, power_of, rebuilt
 from ...language.terms import (
     KINKS,
     ONE,
@@ -98,7 +98,7 @@ def _power(known: Knowledge, base: Expr, power: Expr) -> Expr:
     if not power.is_Rational:
         if known.signs(base) <= {1}:
             return _exponential(known, multiply([power, _logarithm(known, base)]))
-        return base**power
+        return ZERO if base == 0 and known.signs(power) <= {1} else base**power
     if power.is_Integer and power >= 0:
         if power > HIGHEST_EXPANDED_POWER and base.is_Add:
             raise Undecided(f"a sum is multiplied out to at most power {HIGHEST_EXPANDED_POWER}")
@@ -164,7 +164,7 @@ def _logarithm(known: Knowledge, inner: Expr) -> Expr:
             piece = _log_of_number(factor)
         else:
             size = _size(known, factor, ONE, ONE) if count.is_Integer else factor
-            piece = known.rewrite(sp.log(size))
+            piece = known.rewrite(log_of(size))
         pieces.append(count * piece)
     return sp.Add(*pieces)
 
@@ -181,7 +181,7 @@ def _wave(kind: type, angle: Expr) -> Expr:
     if count.is_Integer and 1 < abs(count) <= LARGEST_MULTIPLE:
         first = sp.sign(count) * primitive(first)[1]
     if first == angle:
-        return kind(angle)
+        return rebuilt(kind, angle)
     sin, cos = (_wave(wave, first) for wave in (sp.sin, sp.cos))
     sin_rest, cos_rest = (_wave(wave, angle - first) for wave in (sp.sin, sp.cos))
     if kind is sp.sin:

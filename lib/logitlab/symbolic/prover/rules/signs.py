@@ -7,12 +7,24 @@ import sympy as sp
 from sympy import Expr
 
 from ...errors import Undecided
+from ...language.building import log_of
 from ...language.facts import ANY, NEGATIVE, NOT_NEGATIVE, POSITIVE, Signs
+from ...language.intervals import bounds
 from ...language.subterms import holds_any, looked_into
-from ...language.terms import KINKS, Cases, Delta, Integral, Maximum, Product, Total, name_of
+from ...language.terms import (
+    KINKS,
+    Cases,
+    Delta,
+    Integral,
+    Maximum,
+    NotNegative,
+    Positive,
+    Product,
+    Total,
+    name_of,
+)
 from . import linear, univariate
 from .algebra import Powers, factorise, is_exponential, powers, terms_of
-from .intervals import bounds
 from .knowledge import Knowledge
 
 LARGEST_POWER, MOST_OTHER_TERMS = 4, 2  # in a sum of logarithms that is exponentiated
@@ -47,7 +59,8 @@ def by_shape(known: Knowledge, term: Expr) -> Signs:
     """What the outermost operation and the signs of its parts tell."""
     args = term.args
     if (name := name_of(term)) is not None:
-        return POSITIVE if name.is_positive else NOT_NEGATIVE if name.is_nonnegative else ANY
+        signs = NOT_NEGATIVE if isinstance(name, NotNegative) else ANY
+        return POSITIVE if isinstance(name, Positive) else signs
     if is_exponential(term) or term is sp.pi:
         return POSITIVE
     if term.is_Add:
@@ -118,7 +131,7 @@ def _by_monotony(known: Knowledge, term: Expr) -> Signs:
         bases = {**powers(first)[1], **powers(second)[1]}
         signs = known.signs(first) | known.signs(-second)
         if signs <= {1} and all(map(is_exponential, bases)):
-            return known.signs(sp.log(first) - sp.log(-second))
+            return known.signs(log_of(first) - log_of(-second))
         if signs <= {0, 1} and any(power.q == 2 and not b.is_number for b, power in bases.items()):
             return known.signs(first**2 - second**2)
     return ANY

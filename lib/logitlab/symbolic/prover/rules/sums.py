@@ -12,7 +12,15 @@ from sympy import Expr
 
 from ... import effort
 from ...errors import Undecided
-from ...language.building import exponential_of, measure, power_of, product, substitute, total
+from ...language.building import (
+    exponential_of,
+    log_of,
+    measure,
+    power_of,
+    product,
+    substitute,
+    total,
+)
 from ...language.calculus import domain
 from ...language.subterms import looked_into, parts
 from ...language.terms import (
@@ -194,7 +202,7 @@ def normal_product(known: Knowledge, term: Expr) -> Expr:
             pieces.append((-1) ** (power * extent_of(index)))
             base, signs = -base, frozenset({1})
         if signs <= {1}:
-            pieces.append(exponential_of(power * total(index, sp.log(base))))
+            pieces.append(exponential_of(power * total(index, log_of(base))))
         elif index not in symbols(base):
             pieces.append(power_of(raised(base, power), extent_of(index)))
         elif power.is_Integer:

@@ -13,9 +13,9 @@ from sympy import Expr
 from ... import effort
 from ...errors import Undecided
 from ...language.facts import ALLOWED, ANY, Signs, range_facts
+from ...language.intervals import bounds
 from ...language.terms import Variable
 from .algebra import coefficients, monomials, powers
-from .intervals import bounds
 from .knowledge import Knowledge
 
 X = sp.Dummy("x")

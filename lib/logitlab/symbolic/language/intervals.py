@@ -73,3 +73,10 @@ def bounds(number: Expr) -> tuple[Expr, Expr]:
         return ends(enclose(number, {}))
     except Unbounded:
         return -sp.oo, sp.oo
+
+
+def may_be_zero(number: Expr) -> bool:
+    try:
+        return 0 in enclose(number, {})
+    except Unbounded:
+        return True
