@@ -29,6 +29,7 @@ HIDDEN_NOUGHT = "(log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2)))"  # nor does the norm
 BOUNDED = {"nonnegative": "g(u)", "integer": "n", "variables": {"x": "-oo, oo"}}
 TINY = "softplus(-40) - exp(-41)"  # positive, though SymPy takes it to be negative
 GUARDED = "Sum(({} if j <= n else 0), (j, 6, n)) + n >= 6"
+DIAGONAL = "Sum((Sum(delta(i, j), (i, 6, n - 1)) if j <= n else 0), (j, 6, n)) = n - 6"
 AT_REST = "at(diff({}, a), a = 0) = 0"
 
 
@@ -49,12 +50,17 @@ UNPROVED = [
     case(LINE, f"sqrt(({TINY})**2) = -({TINY})"),
     case(LINE, "sqrt((lse([0, -40]) - exp(-41))**2) = exp(-41) - lse([0, -40])"),
     case(LINE, "cos(log(1 + 1e-200) - log(1 + 2e-200)) = 1"),
+    # A bound that mpmath's intervals give, though the true value is just outside it
+    *(case(LINE, f"exp({x}) <= 1 + {x}") for x in ("2**-100", "2**-90", "-2**-100")),
+    case(LINE, "exp(2**-60) <= 1 + 2**-60 + 2**-121"),
     # A guard that holds at one point of an integral, wherever a limit has got to
     case(LINE, "limit(0 * Integral((sqrt(x - 2*abs(x - y)) if abs(x - y) == h**3 else 0) * 0,"
                " (h, 0, oo)), x, oo) = 0"),
     # A range that runs backwards, inside one that is empty
     case(BOUNDED, GUARDED.format("Sum(g(i), (i, 1, n - 6))"), given=["n >= 5", "g(x) <= 1"]),
     case(BOUNDED, GUARDED.format("Integral(g(s), (s, 0, n - 6))"), given=["n >= 5", "g(x) <= 1"]),
+    case(LINE, DIAGONAL, given="n >= 5"),
+    case({"sizes": "N"}, DIAGONAL, define={"n": "(N - 37)**2 + 5"}),
     # A variation with a kink at its point, or of a functional that f cannot be moved in
     case(UNIT, "at(diff(variation(Integral(relu(t) * f(t), t), f(c)), c), c = 0) = 1"),
     case(UNIT, "diff(variation(Integral(abs(t) * f(t), t), f(t)), t)**2 = 1"),
@@ -262,6 +268,8 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
     ("scope", "lines", "options"),
     [
         case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
+        case(LINE, DIAGONAL, given="n >= 6"),
+        case(LINE, "exp(2**-60) > 1 + 2**-60"),
         case(BOUNDED, GUARDED.format("Sum(g(i), (i, 1, n - 6))"), given=["n >= 6", "g(x) <= 1"]),
         case(UNIT, "diff(variation(Integral(abs(t) * f(t), t), f(x)), x) = 1"),
         case(LINE, f"sqrt(({TINY})**2) = {TINY}", "softplus(-300) > 0"),
@@ -295,6 +303,12 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
 )
 def test_the_true_neighbour_is_proved(scope, lines, options):
     assert {line.status for line in Scope(**scope).audit(*lines, **options)} == {"start", "proved"}
+
+
+def test_rounding_in_the_last_bit_refutes_nothing(monkeypatch):
+    monkeypatch.undo()  # this one is for the second checker
+    assert Scope().audit("exp(2**-400) > 1 + 2**-400")[-1].status != "refuted"
+    assert Scope().audit("exp(2**-100) <= 1 + 2**-100")[-1].status == "refuted"
 
 
 def test_a_cited_result_brings_in_no_letter_with_an_empty_range():

@@ -12,6 +12,8 @@ from sympy import Expr
 
 iv = MPIntervalContext()
 iv.prec = 160
+# mpmath rounds outwards from an estimate, and so takes exp(2**-100) to be exactly 1 + 2**-100.
+MARGIN = 1 + iv.mpf([-4, 4]) / 2**iv.prec  # for constants; a bound over a box ends as a float
 FUNCTIONS = {sp.exp: iv.exp, sp.log: iv.log, sp.sin: iv.sin, sp.cos: iv.cos}
 
 
@@ -41,7 +43,7 @@ def _combine(term: Expr, args: list[Any]) -> Any:
     if (term.is_Pow or term.func is sp.log) and not args[0].a > 0:
         raise Unbounded(f"{term.args[0]} may fail to be positive")
     if term.is_Pow:
-        return iv.exp(args[1] * iv.log(args[0]))
+        return iv.exp(args[1] * iv.log(args[0]) * MARGIN) * (MARGIN if term.is_number else 1)
     if term.func is sp.Abs:
         if 0 in args[0]:
             raise Unbounded(f"there may be a kink where {term.args[0]} is zero")
@@ -53,7 +55,7 @@ def _combine(term: Expr, args: list[Any]) -> Any:
     if term.func in FUNCTIONS:
         if term.func is not sp.log and abs(args[0]).b > 1e9:
             raise Unbounded(f"{term} is too large")
-        return FUNCTIONS[term.func](args[0])
+        return FUNCTIONS[term.func](args[0]) * (MARGIN if term.is_number else 1)
     raise Unbounded(f"{term} is not known to be smooth")
 
 

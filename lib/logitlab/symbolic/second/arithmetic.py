@@ -85,6 +85,7 @@ def middle(x: Number) -> float:
 
 class Floats:
     library: Any = math
+    margin: Any = 1
     cost = 1  # of one operation, in units of work
 
     def __init__(self, pay: Pay = lambda work: None) -> None:
@@ -239,7 +240,7 @@ class Floats:
         self.operations += 4
         if name != "log" and (abs(x) > LARGEST_EXPONENT) is not False:
             raise Unsure
-        return getattr(self.library, name)(x)
+        return getattr(self.library, name)(x) * (1 if x == 0 else self.margin)
 
     def slope(self, moved: Callable[[Number], Value]) -> Value:
         """The derivative of moved(h) at h = 0. At a kink, both sides must agree."""
@@ -267,6 +268,7 @@ class Intervals(Floats):
     """Every number is an interval that holds the true value, so rounding decides nothing."""
 
     library = iv
+    margin = 1 + iv.mpf([-4, 4]) / 2**iv.prec  # mpmath's own ends can miss by part of a last bit
     cost = 5
 
     def real(self, x: Any) -> Number:

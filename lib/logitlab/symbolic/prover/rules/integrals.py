@@ -12,7 +12,7 @@ from sympy import Expr
 from ... import effort
 from ...errors import Undecided
 from ...language.building import exponential_of, power_of, substitute
-from ...language.calculus import derivative
+from ...language.calculus import derivative, domain
 from ...language.subterms import is_closed, live_parts, parts
 from ...language.terms import (
     ONE,
@@ -49,9 +49,8 @@ def normal_integral(known: Knowledge, term: Expr) -> Expr:
 
 def _crossing(known: Knowledge, x: Variable, test: Expr) -> Expr | None:
     """Where a linear function changes sign, if that is known to be inside the range."""
-    if x not in symbols(test) or not (line := coefficients(test, x, 1)):
-        return None
-    if 0 in known.signs(line[1]):
+    line = coefficients(test, x, 1) if x in symbols(test) else None
+    if not line or 0 in known.signs(line[1]):
         return None
     point = known.normal(-line[0] / line[1])
     closed = variable(x.low, x.high, closed=True)
@@ -154,7 +153,7 @@ def _standard(known: Knowledge, x: Variable, monomial: Expr) -> Expr | None:
 def _by_antiderivative(
     known: Knowledge, x: Variable, pieces: list[tuple[Expr, Expr]]
 ) -> Expr | None:
-    """SymPy proposes an antiderivative; we check it, its smoothness and its limits."""
+    """SymPy proposes an antiderivative; we check it, its domain, smoothness and limits."""
     body = sp.Add(*(constant * inside for constant, inside in pieces))
     masks = {part: sp.Dummy(real=True) for part in parts(body, Term) if is_closed(part)}
     masks[x] = u = sp.Dummy(real=True)
@@ -162,19 +161,16 @@ def _by_antiderivative(
         return None
     quick = {"conds": "none", "meijerg": False, "heurisch": False, "manual": False}
     proposal = effort.ask_sympy(lambda: sp.integrate(body.xreplace(masks), u, **quick))
-    if proposal is None:
+    if proposal is None or proposal.has(sp.Integral, sp.Piecewise, sp.RootSum, sp.I):
         return None
     proposal = proposal.replace(sp.log, lambda inner: sp.log(Magnitude(inner)))
     proposal = substitute(proposal, {mask: part for part, mask in masks.items()})
-    if proposal.has(sp.Integral, sp.Piecewise, sp.RootSum, sp.I):
-        return None
     try:
         if not known.regular(proposal, symbols(proposal), smooth=True):
             return None
         proposal = known.normal(proposal)
-        if not is_zero(known.normal(derivative(proposal, x) - body)):
-            return None
-        if not known.is_filled(x):
+        has_values = known.is_filled(x) and all(map(known.shows, domain(proposal)))
+        if not (has_values and is_zero(known.normal(derivative(proposal, x) - body))):
             return None
         ends = [limits.towards(known, proposal, x, *end) for end in ((x.high, -1), (x.low, 1))]
         return None if any(map(is_infinite, ends)) else known.normal(ends[0] - ends[1])

@@ -73,6 +73,8 @@ def sum_over(known: Knowledge, index: Variable, body: Expr) -> Expr:
 
 
 def _sum_monomial(known: Knowledge, indices: list[Variable], monomial: Expr) -> Expr:
+    for index in indices:  # first, since a nested sum is about to lose its place inside
+        require_values(known, index, monomial)
     coefficient, found = powers(monomial)
     bound = set(indices)
     for base, power in found.items():
@@ -89,8 +91,6 @@ def _sum_monomial(known: Knowledge, indices: list[Variable], monomial: Expr) -> 
                 return simpler
             return sp.Add(*(_sum_monomial(known, others, term) for term in terms_of(simpler)))
     constant = {base: power for base, power in found.items() if bound.isdisjoint(symbols(base))}
-    for index in indices:
-        require_values(known, index, monomial)
     pieces = [coefficient * monomial_of(constant)]
     for group in _connected(indices, found):
         inside = {b: p for b, p in found.items() if not symbols(b).isdisjoint(group)}
