@@ -9,38 +9,36 @@ from logitlab.figures import BLUE, GREY, INK, ORANGE, arrow
 
 Array = NDArray[np.float64]
 
-REACH = 6.6  # how far from the origin the mixes of two columns are shown
+SHOWN = (-0.5, 9.5)  # the range in which the mixes of two columns are drawn
 FAR = 12  # a number of steps that leaves the picture
 LEVELS = (1, 3, 5, 7, 9, 11)  # the heights of the contours
 FLATTEN = 0.3  # shrinks the saddle's heights, so that its near side hides little
-RIM = 12  # the height at which the bowl is cut off
 VIEW = 20  # degrees by which the floor under a surface is turned
 TILT, UPRIGHT = 0.3, 0.45  # how far up the page a unit of depth goes, and a unit of height
 
 
 def two_columns(ax: Axes, columns: Array, target: tuple[float, float]) -> None:
-    """The columns of a 2 × 2 matrix as arrows, the grid of whole steps along them, and a star."""
+    """The grid of whole steps along the columns of a 2 × 2 matrix, and a star."""
     for along, across in (columns.T, columns.T[::-1]):
         for steps in range(-6, 7):
             ends = steps * across + np.outer([-FAR, FAR], along)
             ax.plot(*ends.T, color=GREY, linewidth=0.3)
-    for column, colour in zip(columns.T, (BLUE, ORANGE), strict=True):
-        arrow(ax, (0, 0), column, colour, linewidth=2.6)
-    ax.plot(*target, "*", color=INK, markersize=15, markerfacecolor="none")
-    ticks = range(-6, 7, 3)
-    ax.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), aspect="equal", xticks=ticks, yticks=ticks)
-    ax.set(xlabel="first entry", ylabel="second entry")
+    ax.plot(*target, "*", color=INK, markersize=20, markerfacecolor="none")
+    ticks = range(10)
+    ax.set(xlim=SHOWN, ylim=SHOWN, aspect="equal", xticks=ticks, yticks=ticks)
+    ax.set(xlabel="Ann's bill", ylabel="Ben's bill")
 
 
 def walk_along_columns(ax: Axes, columns: Array, v: Array) -> str:
-    """Walk v₁ times along the first column, and then v₂ times along the second."""
-    corner, end = v[0] * columns[:, 0], columns @ v + 0.0  # adding zero turns −0 into 0
-    ax.plot([0, corner[0]], [0, corner[1]], "--", color=BLUE, linewidth=1.5)
-    ax.plot(*np.transpose([corner, end]), "--", color=ORANGE, linewidth=1.5)
+    """Take v₁ whole steps along the first column, and then v₂ along the second."""
+    end = np.zeros(2)
+    for column, steps, colour in zip(columns.T, v, (BLUE, ORANGE), strict=True):
+        for _ in range(int(steps)):
+            arrow(ax, end, column, colour, linewidth=3.2, mutation_scale=24)
+            end = end + column
     ax.plot(*end, "o", color=INK)
     first, second, total = (f"({x:g}, {y:g})" for x, y in (*columns.T, end))
-    sign = "+" if v[1] >= 0 else "-"
-    return f"{v[0]:g} × {first} {sign} {abs(v[1]):g} × {second} = {total}".replace("-", "−")
+    return f"{v[0]:g} × {first} + {v[1]:g} × {second} = {total}"
 
 
 def valley(ax: Axes, reach: float) -> None:
@@ -62,32 +60,6 @@ def in_space(x: ArrayLike, y: ArrayLike, height: ArrayLike) -> Array:
     x, y = np.asarray(x), np.asarray(y)
     back = y * cos - x * sin
     return np.array([x * cos + y * sin, TILT * back + UPRIGHT * np.asarray(height)])
-
-
-def _floor_axes(ax: Axes, reach: float) -> None:
-    """The axes of x and y, at height zero."""
-    for name, (x, y) in (("$x$", (reach, 0)), ("$y$", (0, reach))):
-        ax.plot(*in_space([-x, x], [-y, y], 0), color=GREY, linewidth=0.8)
-        across, up = in_space(1.1 * x, 1.1 * y, 0)
-        ax.text(across, up, name, ha="center", va="center")
-    ax.axis("off")
-
-
-def bowl(ax: Axes) -> None:
-    """The surface x² + xy + y², with a ring at each contour's height, over the contours."""
-    x, y = direction(np.linspace(0, 360, 73))
-    x, y = (x, y) / np.sqrt(x**2 + x * y + y**2)  # the contour at height 1
-    for level in LEVELS:
-        wide, deep = np.sqrt(level) * x, np.sqrt(level) * y
-        ax.plot(*in_space(wide, deep, 0), color=GREY, linewidth=0.5)
-        ax.fill(*in_space(wide, deep, level), color=BLUE, alpha=0.06, linewidth=0)
-        ax.plot(*in_space(wide, deep, level), color=BLUE, linewidth=0.9)
-    out = np.linspace(0, np.sqrt(RIM), 15)
-    ribs = in_space(np.outer(x[::4], out), np.outer(y[::4], out), out**2)
-    ax.plot(parted(ribs[0]), parted(ribs[1]), color=BLUE, linewidth=0.35)
-    ax.plot(*in_space(np.sqrt(RIM) * x, np.sqrt(RIM) * y, RIM), color=BLUE, linewidth=0.35)
-    _floor_axes(ax, 4.4)
-    ax.set(xlim=(-5.2, 5.2), ylim=(-1.8, 7.1))
 
 
 def plane_and_image(before: Axes, after: Axes, matrix: Array) -> None:
