@@ -26,6 +26,15 @@ class Raised:
     text: str
 
 
+@dataclass(frozen=True, repr=False, kw_only=True)
+class FailedCase(Verdict):
+    """A wrong function, with the parts of the message, for a page that lays them out itself."""
+
+    fault: str
+    slip: str  # the author's explanation, if the function does what a known slip does
+    report: str
+
+
 def run(function: Callable[..., Any], cases: Iterable[Case]) -> list[Any]:
     """Return the outcome of each case. The function gets copies, so it cannot spoil them."""
     outcomes = []
@@ -132,11 +141,11 @@ class Code:
             passed = "its one case" if count == 1 else f"all {count} cases"
             return Verdict("right", f"`{self.name}` passes {passed}.")
         index, fault = failure
-        report = [self._call(cases[index]), _outcome(outcomes[index])]
-        report.append(_labelled("expected", expected[index]))
-        paragraphs = [f"Case {index + 1} of {count} fails: {fault}.", self._slip(outcomes, group)]
-        paragraphs.append(fenced("\n".join(report)))  # last, since arrays can be long
-        return Verdict("wrong", "\n\n".join(filter(None, paragraphs)))
+        fault, slip = f"Case {index + 1} of {count} fails: {fault}.", self._slip(outcomes, group)
+        call, wanted = self._call(cases[index]), _labelled("expected", expected[index])
+        report = "\n".join([call, _outcome(outcomes[index]), wanted])
+        paragraphs = filter(None, [fault, slip, fenced(report)])  # arrays can be long, so come last
+        return FailedCase("wrong", "\n\n".join(paragraphs), fault=fault, slip=slip, report=report)
 
     def instructions(self) -> str:
         return "Write this function."

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
+from ..exercises.code import FailedCase
 from ..exercises.verdict import Verdict
 from .names import called
 from .output import Emit
@@ -67,14 +68,14 @@ def mark(
 
 def _for_page(verdict: Verdict, slips: list[str]) -> dict[str, Any]:
     """A verdict as exercises.js shows it. The page has each slip's words, typeset already."""
-    sentence, _, rest = verdict.message.partition("\n\n")
-    slip = max((slip for slip in slips if rest.startswith(f"{slip}\n\n")), key=len, default="")
-    fenced = rest.removeprefix(slip).strip()
+    sentence, slip, report = verdict.message, "", ""
+    if isinstance(verdict, FailedCase):
+        sentence, slip, report = verdict.fault, verdict.slip, verdict.report
     pieces = enumerate(sentence.split("`"))
     return {
         "status": verdict.status,
         "blank": verdict.blank,
         "message": [{"code": piece} if n % 2 else piece for n, piece in pieces],
-        "report": "\n".join(fenced.split("\n")[1:-1]),
+        "report": report,
         "feedback": slips.index(slip) if slip else None,
     }
