@@ -244,16 +244,16 @@ def backprop_chain(ax: Axes) -> None:
     ax.set(xlim=(-0.35, 5.35), ylim=(-1.75, 1.25))
     ax.axis("off")
     for n, (name, size) in enumerate(zip(["x", "a", "h", "z", "o", r"\ell"], "DMMKK1")):
-        node(ax, (n, 0.3), f"${name}$", BLUE)
+        node(ax, (n, 0.3), f"${name}$", BLUE, 29)
         label(n, 1.08, f"${size}$", GREY)
     for n, name in enumerate(["$U, b$", "$f$", "$V, c$", "", "$t$"]):
-        arrow(ax, (n + 0.26, 0.3), (0.48, 0), BLUE)
+        arrow(ax, (n + 0.29, 0.3), (0.42, 0), BLUE)
         label(n + 0.5, 0.68, name)
     for n, name in enumerate(["$d$", "$Ve$", "$e$"], 1):
-        node(ax, (n, -0.7), name, ORANGE)
+        node(ax, (n, -0.7), name, ORANGE, 29)
         ax.plot([n, n], [0.3, -0.7], ":", color=GREY, linewidth=1)
     ax.plot([5, 5], [0.3, -0.7], color=ORANGE, linewidth=1.6)
-    for tail, length, name in [(5, 1.74, "$o - t$"), (2.74, 0.48, "$V$"), (1.74, 0.48, "$f'(a)$")]:
+    for tail, length, name in [(5, 1.71, "$o - t$"), (2.71, 0.42, "$V$"), (1.71, 0.42, "$f'(a)$")]:
         arrow(ax, (tail, -0.7), (-length, 0), ORANGE)
         label(tail - length / 2, -1.12, name)
     label(1, -1.55, r"for $U$: $x\,d^\top$")

@@ -1,13 +1,14 @@
-"""Penguins' bills, and the straight boundaries that are drawn among them."""
+"""Penguins' bills, and the boundaries that are drawn among them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
+from logitlab import datasets, features, logistic
 from logitlab.activations import logit
-from logitlab.figures import INK, ORANGE, scatter_classes
+from logitlab.figures import GREY, INK, ORANGE, scatter_classes
 
 Array = NDArray[np.float64]
 
@@ -53,3 +54,44 @@ def tint_class_one(ax: Axes, theta: Array, b: float) -> None:
 def unit_vector(degrees: ArrayLike) -> Array:
     """The unit vector at this angle from the first axis, or a column for each of several."""
     return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+def fits_to_samples(
+    penguins: datasets.Dataset, degrees: Sequence[int], samples: int
+) -> tuple[Callable[..., None], Callable[..., str]]:
+    """A panel for each degree, with the Chinstraps' boundary from several halves of the birds."""
+    lengths, depths = np.meshgrid(np.linspace(37, 56, 90), np.linspace(15, 21.5, 90))
+    grid = np.column_stack([lengths.ravel(), depths.ravel()])
+    halves = [penguins.split(held_out=0.5, rng=seed) for seed in range(samples)]
+
+    def fit(train: datasets.Dataset, held: datasets.Dataset, degree: int) -> tuple[Array, Array]:
+        """The logit over the grid, and the held-out birds that it gets wrong."""
+
+        def phi(X: Array) -> Array:
+            return features.polynomial((X - train.X.mean(axis=0)) / train.X.std(axis=0), degree)
+
+        model = logistic.fit(phi(train.X), train.t == "Chinstrap", l2=1e-6)
+        wrong = model.predict(phi(held.X)) != (held.t == "Chinstrap")
+        return model.logits(phi(grid))[:, 1].reshape(lengths.shape), held.X[wrong]
+
+    fits = {degree: [fit(train, held, degree) for train, held in halves] for degree in degrees}
+
+    def still(*axes: Axes) -> None:
+        for ax, degree in zip(axes, degrees, strict=True):
+            ax.set(xlim=(37, 56), ylim=(15, 21.5), xticks=[40, 45, 50, 55])
+            ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)", title=f"degree {degree}")
+            for z, _ in fits[degree]:
+                ax.contour(lengths, depths, z, [0], colors=GREY, linewidths=0.7)
+
+    def moving(*axes: Axes, sample: int) -> str:
+        train, counts = halves[sample - 1][0], []
+        for ax, degree in zip(axes, degrees, strict=True):
+            z, missed = fits[degree][sample - 1]
+            scatter_classes(ax, train.X, train.t == "Chinstrap", size=4.5)
+            ax.contourf(lengths, depths, z, [0, np.inf], colors=[ORANGE], alpha=0.15, zorder=0)
+            ax.contour(lengths, depths, z, [0], colors=INK, linewidths=1.6)
+            ax.plot(*missed.T, "x", color=INK, markersize=5)
+            counts.append(f"{len(missed)} at degree {degree}")
+        return f"Mistakes on held-out birds: {', '.join(counts)}."
+
+    return still, moving

@@ -71,7 +71,7 @@ def _five_mistakes(said: NDArray[Any], test: datasets.Dataset) -> NDArray[np.int
     return wrong[np.sort(first_of_its_digit)[:5]]
 
 
-def _image(ax: Axes, pixels: Array, column: int, row: float, odd: bool) -> None:
+def _image(ax: Axes, pixels: Array, column: float, row: float, odd: bool) -> None:
     signed = pixels.reshape(8, 8) * (1 if odd else -1)
     extent = (column + 0.05, column + 0.95, row + 0.9, row)
     ax.imshow(signed, cmap=SIGNED, vmin=-1, vmax=1, extent=extent, interpolation="none")
@@ -258,7 +258,7 @@ def bending_the_plane(start: mlp.Network, thetas: Array, X: Array, t: Array) -> 
 
     def draw_sheet(ax: Axes, carried: Callable[[Array], Array]) -> None:
         for mesh, colour in [(upright, GREEN), (upright[:, ::-1], PURPLE)]:
-            ax.plot(*carried(mesh).T, color=colour, linewidth=0.5, alpha=0.85, snap=False)
+            ax.plot(*carried(mesh).T, color=colour, linewidth=0.7, snap=False)
         for label, colour in enumerate([BLUE, ORANGE]):
             ax.plot(*carried(X[t == label]).T, color=colour, linewidth=1.6)
         scatter_classes(ax, carried(X), t, size=5.5)
@@ -301,6 +301,34 @@ def three_activations(values: Axes, slopes: Axes) -> None:
     slopes.set(ylim=(-0.05, 1.1), yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="slope $f'(a)$")
     for ax in (values, slopes):
         ax.set(xlim=(-4, 4), xlabel="$a$")
+
+
+def what_units_learnt(network: mlp.Network, test: datasets.Dataset) -> Callable[[Axes, Axes], None]:
+    """Four hidden units' weights as images, and each unit's mean vote on each of the ten digits."""
+    (U, _), (V, _) = network.layers
+    towards_odd = (U * np.sign(V.T) / np.abs(U).max(axis=0)).T
+    votes = mlp.forward(network, test.X)[1] * V.T
+    means = np.array([votes[test.t == digit].mean(axis=0) for digit in EVEN + ODD]).T
+    places = np.append(np.arange(5), np.arange(5) + 5.6)
+    floors = -11.0 * np.arange(len(V))  # far enough apart for the largest votes
+    names = [f"unit {m + 1}" for m in range(len(V))]
+
+    def draw(images: Axes, bars: Axes) -> None:
+        for m, (weights, name) in enumerate(zip(towards_odd, names)):
+            left, top = 1.1 * (m % 2), 1.1 * (m // 2)
+            _image(images, weights, left, top, odd=True)
+            images.text(left + 0.5, top - 0.04, name, ha="center")
+        images.set(xlim=(0, 2.1), ylim=(2.02, -0.18))
+        images.axis("off")
+        for floor, row in zip(floors, means):
+            bars.bar(places, row, 0.75, bottom=floor, color=np.where(row > 0, ORANGE, BLUE))
+            bars.axhline(floor, color=GREY, linewidth=0.8)
+        bars.axvline(places[4:6].mean(), color=GREY, linestyle=":", linewidth=1)
+        bars.set_xticks(places, [str(digit) for digit in EVEN + ODD])
+        bars.set_yticks(floors, names)
+        bars.set(xlabel="digit", title="mean vote, upwards for odd")
+
+    return draw
 
 
 def learnt_features(network: mlp.Network, said: NDArray[Any], test: datasets.Dataset) -> Parts:

@@ -28,8 +28,8 @@ RIVALS: dict[str, tuple[Callable[[Array], Array], str, str]] = {
 }
 #: A picture of tilting has three rows, each of height 1. They stand at these heights.
 BASE_ROW, FACTOR_ROW, RESULT_ROW = 3.0, 1.5, 0.0
-#: The factor that fills its row.
-TALLEST_FACTOR = 7.5
+#: The factor that fills its row, for the bell and for the coin.
+TALLEST_FACTOR, TALLEST_FOR_COIN = 7.5, 4
 #: An imagined record has this many flights at each of three temperatures.
 GROUP_SIZE, GROUP_DEGREES = 600, (60, 70, 80)
 #: The numbers of damaged flights that the reader may try in its middle group.
@@ -120,11 +120,11 @@ def bell_top(share: float, width: float) -> float:
     return float(share / (width * np.sqrt(2 * np.pi)))
 
 
-def label_rows(ax: Axes, base_top: float, result_top: float) -> None:
+def label_rows(ax: Axes, base_top: float, factor_top: float, result_top: float) -> None:
     """Three rows, to be read downwards as base × factor = result, each with its own scale."""
     rows = [
         (BASE_ROW, base_top, "the base $w(t)$"),
-        (FACTOR_ROW, TALLEST_FACTOR, "× the factor $e^{zt}$"),
+        (FACTOR_ROW, factor_top, "× the factor $e^{zt}$"),
         (RESULT_ROW, result_top, "= $P(t)$, once divided by the total"),
     ]
     for floor, _, name in rows:
@@ -152,8 +152,8 @@ def tilting_a_coin() -> Drawing:
         ax.bar(sides, heights, width=0.22, bottom=floor, color=colour)
 
     def still(rows: Axes, means: Axes) -> None:
-        label_rows(rows, base_top=1, result_top=1)
-        bars(rows, BASE_ROW, np.ones(2), GREY)
+        label_rows(rows, base_top=TALLEST_FOR_COIN, factor_top=TALLEST_FOR_COIN, result_top=1)
+        bars(rows, BASE_ROW, np.ones(2) / TALLEST_FOR_COIN, GREY)
         rows.set(xlim=(-0.4, 1.4), xticks=sides)
         means.plot(tilts, sigmoid(tilts), color=INK)
         means.set(xlim=(-5, 5), ylim=(-0.05, 1.05), yticks=[0, 0.5, 1])
@@ -162,7 +162,7 @@ def tilting_a_coin() -> Drawing:
     def moving(rows: Axes, means: Axes, z: float) -> str:
         factor = np.exp(z * sides)
         p = factor / factor.sum()
-        bars(rows, FACTOR_ROW, factor / TALLEST_FACTOR, GREEN)
+        bars(rows, FACTOR_ROW, factor / TALLEST_FOR_COIN, GREEN)
         bars(rows, RESULT_ROW, p, BLUE)
         rows.plot(p[1], -0.11, "^", color=ORANGE)
         means.plot(z, p[1], "o", color=ORANGE)
@@ -176,7 +176,7 @@ def tilting_a_bell() -> Drawing:
     targets, peak = np.linspace(-5, 5, 81), 0.4
 
     def still(rows: Axes, means: Axes) -> None:
-        label_rows(rows, base_top=peak, result_top=peak)
+        label_rows(rows, base_top=peak, factor_top=TALLEST_FACTOR, result_top=peak)
         rows.plot(targets, BASE_ROW + bell(targets, 0, 1) / peak, color=GREY)
         rows.set(xlim=(-5, 5))
         means.plot([-3, 3], [-3, 3], color=INK)

@@ -1,16 +1,20 @@
 """Two scenes in three dimensions, drawn in oblique view: a fit's landscape, and XOR lifted."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab.activations import sigmoid
-from logitlab.drawings.strokes import dots, parted
+from logitlab.drawings.strokes import parted
 from logitlab.figures import BLUE, GREY, INK, ORANGE, scatter_classes
 
 Array = NDArray[np.float64]
 
 LENGTHS, DEPTHS = (31, 59), (15, 22)  # the floor of the landscape, in millimetres
+RULED = np.arange(35, 56, 5)  # the lengths that are marked on it
+TURN, DIP = 52, 58  # the degrees by which a full tilt takes the eye round, and down
 CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])  # in order round the square
 DIFFER = np.array([0, 1, 0, 1])
 ROOF = np.array([[0.5, 0], [1, 0], [1, 1], [0, 1], [0, 0.5]])  # where the plane is above the floor
@@ -20,51 +24,79 @@ SHOWN = (-0.45, 1.45)  # the range of each input, seen from above
 
 def _over_bills(length: ArrayLike, depth: ArrayLike, p: ArrayLike, tilt: float) -> Array:
     """Where a height p above a bill falls on the page, from overhead (tilt 0) to oblique (1)."""
-    back = np.asarray(depth) - DEPTHS[0]
-    # The eye moves down and to the left, so that the bank faces us and hides nothing.
-    up = tilt * np.asarray(p) + (0.21 - 0.14 * tilt) * back
-    return np.array(np.broadcast_arrays(length - 2.4 * tilt * back, up))
+    along = (np.asarray(length) - np.mean(LENGTHS)) / np.ptp(LENGTHS)
+    back = (np.asarray(depth) - np.mean(DEPTHS)) / np.ptp(DEPTHS)
+    # The eye goes round sooner than it goes down, so that the plateau does not hide the bank.
+    turn, dip = np.radians(TURN * np.sqrt(tilt)), np.radians(DIP * tilt)
+    cos, sin = np.array([np.cos(turn), np.sin(turn)]) / (np.cos(turn) + np.sin(turn))
+    up = np.cos(dip) * (sin * along + cos * back) + np.sin(dip) * (np.asarray(p) - 0.5) / 2
+    nearer = 1 + 0.12 * tilt**2  # a low view is flatter, and leaves room to come closer
+    across = cos * along - sin * back - 0.05 * tilt
+    return np.array(np.broadcast_arrays(nearer * across, nearer * up))
 
 
-def front_edge(ax: Axes) -> None:
-    """The one axis of the landscape that stays put as the view tilts, and the legend."""
-    for name, colour in (("Adélie (p near 0)", BLUE), ("Chinstrap (p near 1)", ORANGE)):
-        ax.plot([], [], "o", color=colour, markersize=4, label=name)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, handletextpad=0)
-    ax.set(xlim=(13, 60), ylim=(0, 1.55), xticks=range(35, 56, 5), yticks=[])
-    ax.set_xlabel("bill length (mm), along the front edge")
-    ax.spines["left"].set_visible(False)
-    ax.spines["bottom"].set_bounds(*LENGTHS)
+def legend_and_frame(ax: Axes) -> None:
+    """All of the landscape that stays put as the view tilts."""
+    scatter_classes(ax, np.full((2, 2), np.nan), [0, 1], ["Adélie", "Chinstrap"], size=6)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.96), ncols=2, handletextpad=0)
+    ax.set(xlim=(-0.66, 0.64), ylim=(-0.66, 0.58))
+    ax.axis("off")
+
+
+def _scales(ax: Axes, tilt: float) -> None:
+    """Length and depth along the two near edges of the floor, and probability up its corner."""
+
+    def write(place: Array, words: str, **style: Any) -> None:
+        ax.text(place[0], place[1], words, ha="center", va="center", **style)
+
+    def slant(edge: Array) -> float:
+        across, up = ax.transData.transform(edge[:, 1]) - ax.transData.transform(edge[:, 0])
+        return float(np.degrees(np.arctan2(up, across)))
+
+    front = _over_bills(LENGTHS, DEPTHS[0], 0, tilt)
+    side = _over_bills(LENGTHS[0], DEPTHS[::-1], 0, tilt)
+    ax.plot(*np.hstack([side, front]), color=INK, linewidth=1)
+    for length in RULED:
+        write(_over_bills(length, DEPTHS[0] - 0.5 - 0.2 * tilt, 0, tilt), str(length), fontsize=10)
+    for depth in (16, 18, 20):
+        write(_over_bills(LENGTHS[0] - 1.6 - tilt, depth, 0, tilt), str(depth), fontsize=10)
+    below = _over_bills(np.mean(LENGTHS), DEPTHS[0] - 1 - 0.7 * tilt, 0, tilt)
+    beside = _over_bills(LENGTHS[0] - 3.6 - 3.4 * tilt, np.mean(DEPTHS), 0, tilt)
+    write(below, "bill length (mm)", rotation=slant(front))
+    write(beside, "bill depth (mm)", rotation=slant(side))
+    if tilt < 0.25:  # too nearly overhead for the heights to be told apart
+        return
+    pole = _over_bills(LENGTHS[1], DEPTHS[0], [0, 0.5, 1], tilt)
+    ax.plot(*pole, color=INK, linewidth=1, marker="_")
+    for place, words in zip(pole.T, ["0", "0.5", "1"], strict=True):
+        write(place + [0.07, 0], words, fontsize=10)
+    write(pole[:, -1] + [0.07, 0.08], "$p$")
 
 
 def landscape(ax: Axes, X: Array, t: ArrayLike, theta: Array, b: float, tilt: float) -> None:
-    """The surface σ(θ·x + b) over a ruled floor, with each bird standing on it."""
+    """The solid under σ(θ·x + b), with each bird standing on it."""
 
-    def on_surface(length: Array, depth: Array) -> Array:
-        return _over_bills(length, depth, sigmoid(theta[0] * length + theta[1] * depth + b), tilt)
+    def on_surface(length: ArrayLike, depth: ArrayLike) -> Array:
+        z = theta[0] * np.asarray(length) + theta[1] * np.asarray(depth) + b
+        return _over_bills(length, depth, sigmoid(z), tilt)
 
     depths = np.linspace(*DEPTHS, 8)
     halfway = -(theta[1] * depths + b) / theta[0]
-    rules = _over_bills(
-        np.array([LENGTHS[0], *range(35, 56, 5), LENGTHS[1]])[:, None], DEPTHS, 0, tilt
-    )
-    ax.plot(parted(rules[0]), parted(rules[1]), color=GREY, linewidth=0.4)
-    ax.plot(*_over_bills(LENGTHS, DEPTHS[1], 0, tilt), color=GREY, linewidth=0.4)
-    for end, colour, birds in zip(
-        LENGTHS, (BLUE, ORANGE), (X[np.logical_not(t)], X[np.asarray(t)]), strict=True
-    ):
+    front = on_surface(np.linspace(*LENGTHS, 85), DEPTHS[0])
+    foot = _over_bills(LENGTHS[::-1], DEPTHS[0], 0, tilt)
+    ax.fill(*np.hstack([front, foot]), color=GREY, alpha=0.3, linewidth=0)
+    posts = np.dstack([_over_bills(RULED, DEPTHS[0], 0, tilt), on_surface(RULED, DEPTHS[0])])
+    ax.plot(parted(posts[0]), parted(posts[1]), color=GREY, linewidth=0.4)
+    for end, colour in zip(LENGTHS, (BLUE, ORANGE), strict=True):
         cuts = on_surface(
             halfway[:, None] + np.outer(end - halfway, np.linspace(0, 1, 24) ** 2), depths[:, None]
         )
         ax.fill(*np.hstack([cuts[:, 0], cuts[:, -1, ::-1]]), color=colour, alpha=0.15, linewidth=0)
         ax.plot(parted(cuts[0]), parted(cuts[1]), color=colour, linewidth=0.5)
-        ax.plot(*cuts[:, 0], color=INK, linewidth=1.2)
-        across, up = on_surface(*birds.T)
-        dots(ax, across, up, colour, size=3.8)
-    ax.plot(*_over_bills(halfway, depths, 0, tilt), "--", color=INK, linewidth=1.2)
+    ax.plot(*front, color=INK, linewidth=1.2)
+    scatter_classes(ax, on_surface(*X.T).T, t, size=3.8)
     ax.plot(*_over_bills(halfway, depths, 0.5, tilt), color=INK, linewidth=2.2)
-    across, up = _over_bills(LENGTHS[0] - 1, np.mean(DEPTHS), 0, tilt)
-    ax.text(across, up, "depth", ha="right", va="top")
+    _scales(ax, tilt)
 
 
 def over_square(x1: ArrayLike, x2: ArrayLike, height: ArrayLike) -> Array:
