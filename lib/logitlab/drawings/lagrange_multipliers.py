@@ -132,7 +132,7 @@ def footpath() -> Drawing:
         side.plot(*np.column_stack([below, walker]), color=GREY, linewidth=0.8)
         side.plot(*walker, "o", color=INK)
         verdict = " The gradients are in line." if slope == 0 else ""
-        return f"f = {_signed(point.sum())}, slope along the path = {_signed(slope)}.{verdict}"
+        return f"f = {_signed(point.sum())}, slope going anticlockwise = {_signed(slope)}.{verdict}"
 
     return still, moving
 
