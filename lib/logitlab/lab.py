@@ -1,11 +1,11 @@
-"""What lets the lab's cells stay plain on any table: scaling, odd targets and printing."""
+"""What lets the lab's cells stay plain on any table: methods, records, groups and printing."""
 
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,26 +18,75 @@ from .datasets import Dataset
 Array = NDArray[Any]
 
 MOST_STEPS = 25  # in an epoch: a longer table gets larger batches, and so trains in seconds
+PENALTIES = (1, 0.1, 0.01, 0.001, 0.0001)
+FEW_VALUES = 8  # a feature with no more has a group for each
+BAND_TOPS = (0.2, 0.4, 0.6, 0.8, 1)  # the quantiles that cut any other
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A feature cut into groups, each of the values up to its top."""
+
+    feature: str
+    tops: Array
+    are_bands: bool
+
+    @classmethod
+    def along(cls, rows: Dataset, feature: str) -> Self:
+        """A group for each value, or five bands of about one size if there are many values."""
+        values = rows.column(feature)
+        are_bands = len(np.unique(values)) > FEW_VALUES
+        tops = np.quantile(values, BAND_TOPS, method="lower") if are_bands else values
+        return cls(feature, np.unique(tops), are_bands)
+
+    def members(self, rows: Dataset) -> Array:
+        """An indicator for each row and each group. The last also takes any greater value."""
+        group = np.searchsorted(self.tops[:-1], rows.column(self.feature))
+        return group[:, None] == np.arange(len(self.tops))
+
+
+class Promises(NamedTuple):
+    """For each group: its size, its mean forecast, the margin for luck, and the share found."""
+
+    rows: Array
+    promised: Array
+    margin: Array
+    happened: Array
 
 
 class Forecasts:
-    """N true labels, and the N × K probabilities ``p`` that were given to the sorted ``classes``.
+    """The record of a test: N ``rows``, and the N × K probabilities ``p`` of the ``classes``.
 
-    ``guesses`` holds each row's most probable class, and ``losses`` its surprise at the true one.
-    A probability too small for a float counts as the least float, so a loss is at most 708.
+    Each row has its true class in ``truth``, its most probable one in ``guesses``, its surprise
+    in ``losses``, and the number of its fold in ``folds``. A probability too small for a float
+    counts as the least float, so a loss is at most 708.
     """
 
-    def __init__(self, truth: ArrayLike, p: ArrayLike, classes: Array) -> None:
-        self.truth, self.p, self.classes = np.asarray(truth), np.asarray(p), classes
-        self.guesses = classes[self.p.argmax(axis=1)]
-        given = self.p[self.truth[:, None] == classes]
+    def __init__(self, rows: Dataset, p: Array, classes: Array, folds: ArrayLike = 0) -> None:
+        self.rows, self.truth, self.p, self.classes = rows, rows.t, p, classes
+        self.folds = np.broadcast_to(folds, len(p))
+        self.guesses = classes[p.argmax(axis=1)]
+        given = p[self.truth[:, None] == classes]
         self.losses = -np.log(np.maximum(given, np.finfo(float).tiny))
+        self.loss = float(self.losses.mean())
+        self.accuracy = float(np.mean(self.guesses == self.truth))
 
-    def of(self, label: object) -> Array:
+    def probability_of(self, label: object) -> Array:
         """The N probabilities of one class."""
-        if label not in self.classes.tolist():
-            raise ValueError(f"There is no class {label!r}. They are {self.classes.tolist()}.")
-        return self.p[:, self.classes.tolist().index(label)]
+        return self.p[:, is_class(self.classes, label).argmax()]
+
+    def loss_by_fold(self) -> Array:
+        return np.bincount(self.folds, self.losses) / np.bincount(self.folds)
+
+    def promises(self, label: object, members: Array) -> Promises:
+        """How the forecasts of one class fared in the groups that are the columns of ``members``.
+
+        Each row is a coin with the variance p(1 − p), and the margin is two standard errors.
+        """
+        p, sizes = self.probability_of(label), members.sum(axis=0)
+        margin = 2 * np.sqrt((p * (1 - p)) @ members) / sizes
+        found = members[self.truth == label].sum(axis=0)
+        return Promises(sizes, p @ members / sizes, margin, found / sizes)
 
     def confusion(self) -> Array:
         """K × K counts, with a row for each true class and a column for each guessed one."""
@@ -48,6 +97,15 @@ class Forecasts:
         return whole
 
 
+def pool(records: Sequence[Forecasts]) -> Forecasts:
+    """One record from those of the folds."""
+    X = np.vstack([record.rows.X for record in records])
+    t = np.concatenate([record.truth for record in records])
+    p = np.vstack([record.p for record in records])
+    folds = np.repeat(range(len(records)), [len(record.truth) for record in records])
+    return Forecasts(replace(records[0].rows, X=X, t=t, filled={}), p, records[0].classes, folds)
+
+
 @dataclass(frozen=True)
 class Fitted:
     """A model that picks its own ``features`` from new rows, and scales them as it learnt to."""
@@ -56,32 +114,59 @@ class Fitted:
     features: tuple[str, ...]
     scaling: Any
     l2: float = 0.0
+    groups: Groups | None = None
 
     def logits(self, X: Array) -> Any:
-        """The logits for an array of this model's features, in the file's units."""
+        """The logits for an array of this model's columns, in the file's units."""
         return self.model.logits(self.scaling.apply(X))
 
     def forecast(self, rows: Dataset) -> Array:
         """A probability for each row and each class."""
-        return softmax(self.logits(_columns(rows, self.features)))
+        return softmax(self.logits(_columns(rows, self.features, self.groups)))
 
     def predict(self, rows: Dataset) -> Any:
         """Each row's most probable class, or its predicted quantity."""
-        return self.model.predict(self.scaling.apply(_columns(rows, self.features)))
+        return self.model.predict(self.scaling.apply(_columns(rows, self.features, self.groups)))
+
+    def test_on(self, rows: Dataset) -> Forecasts:
+        """The record of its forecasts for these rows."""
+        return Forecasts(rows, self.forecast(rows), self.model.classes)
 
     def losses(self, rows: Dataset) -> Any:
         """Each row's surprise at its class, or its squared error."""
-        if rows.categorical:
-            return Forecasts(rows.t, self.forecast(rows), self.model.classes).losses
-        return (rows.t - self.predict(rows)) ** 2
+        return self.test_on(rows).losses if rows.categorical else (rows.t - self.predict(rows)) ** 2
 
 
-def fit_linear(rows: Dataset, l2: float = 0.001) -> Fitted:
-    """Logistic or softmax regression on standardised features; least squares for a quantity."""
-    Z, scaling = standardise(_columns(rows, rows.feature_names))
-    if rows.categorical:
-        return Fitted(logistic.fit(Z, rows.t, l2), rows.feature_names, scaling, l2)
-    return Fitted(least_squares.fit(Z, rows.t), rows.feature_names, scaling)
+def fit_baseline(rows: Dataset) -> Fitted:
+    """The model that looks at no feature: each class's share, or a quantity's mean."""
+    return fit_linear(rows.select(), l2=1)  # there is no weight for the penalty to act on
+
+
+def fit_linear(rows: Dataset, l2: float | None = None, indicators_for: str | None = None) -> Fitted:
+    """Logistic or softmax regression on standardised features; least squares for a quantity.
+
+    With no ``l2``, it takes the penalty that does best in three-fold cross-validation on these
+    rows. The feature named in ``indicators_for`` also gets an indicator for each of its groups.
+    """
+    groups = None if indicators_for is None else Groups.along(rows, indicators_for)
+    Z, scaling = standardise(_columns(rows, rows.feature_names, groups))
+    if not rows.categorical:
+        return Fitted(least_squares.fit(Z, rows.t), rows.feature_names, scaling, groups=groups)
+    if l2 is None:
+        l2 = _best_penalty(rows, indicators_for)
+    return Fitted(logistic.fit(Z, rows.t, l2), rows.feature_names, scaling, l2, groups)
+
+
+def _best_penalty(rows: Dataset, indicators_for: str | None) -> float:
+    folds = rows.folds(3)
+
+    def validation_loss(l2: float) -> float:
+        return sum(
+            fit_linear(fitting, l2, indicators_for).losses(validation).sum()
+            for fitting, validation in folds
+        )
+
+    return min(PENALTIES, key=validation_loss)
 
 
 def fit_network(rows: Dataset, units: int = 32) -> Fitted:
@@ -98,9 +183,31 @@ def fit_network(rows: Dataset, units: int = 32) -> Fitted:
     return Fitted(model, rows.feature_names, scaling)
 
 
-def _columns(rows: Dataset, names: Sequence[str]) -> Array:
-    """The named features. With none, a column of zeros leaves a model only its bias."""
-    return rows.select(*names).X if names else np.zeros((len(rows.t), 1))
+def _columns(rows: Dataset, names: Sequence[str], groups: Groups | None) -> Array:
+    """The named features and the groups' indicators. With none, zeros leave only the bias."""
+    X = rows.select(*names).X if names else np.zeros((len(rows.t), 1))
+    return X if groups is None else np.hstack([X, groups.members(rows)])
+
+
+def is_class(labels: Array, label: object) -> Array:
+    """Which of the ``labels`` are this one. It must be among them."""
+    if label not in (known := np.unique(labels).tolist()):
+        raise ValueError(f"There is no class {label!r} here. They are {known}.")
+    return np.asarray(labels == label)
+
+
+def rarest_class(rows: Dataset) -> Any:
+    """The smallest class that can be tested, which takes two rows."""
+    classes, counts = np.unique(rows.t, return_counts=True)
+    return classes.tolist()[np.where(counts > 1, counts, np.inf).argmin()]
+
+
+def telling_columns(rows: Dataset) -> list[str]:
+    """The features, ordered by the share of their variance that the classes account for."""
+    X = standardise(rows.X)[0]
+    groups = [X[rows.t == label] for label in np.unique(rows.t)]
+    explained = np.sum([len(group) * group.mean(axis=0) ** 2 for group in groups], axis=0)
+    return [rows.feature_names[j] for j in np.argsort(-explained, kind="stable")]
 
 
 def as_classes(rows: Dataset) -> Dataset:
@@ -145,16 +252,27 @@ def print_ranges(rows: Dataset) -> None:
         _say("A class with one row is always trained on, and never tested.")
 
 
+def print_promises(result: Forecasts, feature: str, wanted: object) -> None:
+    """The mean forecast of a class and its true share, in each group along a feature."""
+    groups = Groups.along(result.rows, feature)
+    kept = result.promises(wanted, groups.members(result.rows))
+    names = [f"{'to ' if groups.are_bands else ''}{top:.10g}" for top in groups.tops]
+    print_table(names, ["promised", "margin", "happened"], np.transpose(kept[1:]), ".2f")
+
+
+def print_worst(result: Forecasts, count: int = 5) -> None:
+    """The rows with the largest losses, one to a column, each under its true class."""
+    worst = np.argsort(-result.losses, kind="stable")[:count]
+    numbers = [*result.rows.X[worst].T, result.losses[worst].round(1)]
+    print_table([*result.rows.feature_names, "loss"], result.truth[worst], numbers)
+
+
 def print_weights(rows: Dataset) -> Array | None:
     """Print and return the unpenalised weights and their standard errors, or say why not."""
-
-    class Named(np.ndarray):
-        columns = rows.feature_names  # where the library looks for a data frame's names
-
     fit: Any = logistic.fit if rows.categorical else least_squares.fit
     try:
         with warnings.catch_warnings(action="ignore"):  # the notes repeat them
-            model = fit(standardise(rows.X)[0].view(Named), rows.t)
+            model = fit(standardise(rows.X)[0], rows.t, names=rows.feature_names)
         for note in getattr(model, "notes", ()):
             _say(note)
         errors = model.standard_errors[1:]  # the first is the bias's

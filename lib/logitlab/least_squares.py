@@ -1,5 +1,6 @@
 """Linear regression: the most likely θ·x + b when the noise is Gaussian."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -59,13 +60,21 @@ def solve(X: Array, y: Array) -> Array:
     return np.linalg.solve(R, Q.T @ y)
 
 
-def fit(X: ArrayLike, y: ArrayLike, variances: ArrayLike | None = None) -> Fit:
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    variances: ArrayLike | None = None,
+    *,
+    names: Sequence[str] | None = None,
+) -> Fit:
     """Minimise χ² = Σᵢ (yᵢ − θ·xᵢ − b)²/sᵢ², for X (N × D) and N numbers y.
 
     The known ``variances`` sᵢ² are one number or N. If columns are constant or dependent, many θ
     fit equally well; the one returned is the shortest once the columns are standardised.
+    Messages call the columns by their ``names``, which by default are a data frame's own.
     """
-    names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
+    own_names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
+    names = own_names if names is None else inputs.given_names(names, X.shape[1])
     y, (N, D) = inputs.vector(y, "y", rows=len(X)), X.shape
     s = inputs.deviations(1.0 if variances is None else variances, N)
     columns = design(X, 0.0, precision, widest=D + 1)

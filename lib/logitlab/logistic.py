@@ -4,6 +4,7 @@ X is N × D. In the bare formulas a constant column carries the bias and the pen
 covers every weight. ``fit`` and ``fit_sgd`` add a bias of their own and leave it free.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -164,14 +165,23 @@ class Model:
         return "\n".join([f"Model({head}, loss={self.loss:.6g})", *self.notes])
 
 
-def fit(X: ArrayLike, t: ArrayLike, l2: float = 0.0, *, method: str = "auto") -> Model:
+def fit(
+    X: ArrayLike,
+    t: ArrayLike,
+    l2: float = 0.0,
+    *,
+    method: str = "auto",
+    names: Sequence[str] | None = None,
+) -> Model:
     """Minimise the mean loss plus ``l2``·‖weights‖²/2, for any labels and any units.
 
     It ends where ``newton`` would. It adds a bias, works in units that suit the data, and takes
     large problems by L-BFGS, unless ``method`` is "newton" or "lbfgs". It raises SeparationError
-    if no finite weights are best, and ConvergenceError if they were not found.
+    if no finite weights are best, and ConvergenceError if they were not found. Messages call the
+    columns by their ``names``, which by default are a data frame's own.
     """
-    names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
+    own_names, precision, X = inputs.column_names(X), inputs.precision(X), inputs.matrix(X)
+    names = own_names if names is None else inputs.given_names(names, X.shape[1])
     classes, t = inputs.labels(t, rows=len(X))
     l2 = inputs.positive(l2, "l2", or_zero=True)
     inputs.choice(method, ("auto", "newton", "lbfgs"), "method")

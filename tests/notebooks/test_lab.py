@@ -16,20 +16,30 @@ import pytest
 import statsmodels.api as sm
 from book import ROOT
 from matplotlib.text import Text
-from scipy.stats import binomtest, entropy, sem
+from scipy.stats import entropy, sem
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.feature_selection import f_classif, f_regression
+from sklearn.feature_selection import f_classif
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from logitlab import datasets, mlp
+from logitlab import canvas, charts, datasets, least_squares, logistic, mlp
 from logitlab.activations import softmax
-from logitlab.figures import LiveFigure, StillFigure, diagnostics, layers, panels
+from logitlab.drawings.lab import threshold_between
+from logitlab.figures import LiveFigure, diagnostics, layers, panels, style
 from logitlab.figures.style import book_style
-from logitlab.lab import as_classes, fit_network, new_row, print_weights
+from logitlab.lab import (
+    as_classes,
+    fit_baseline,
+    fit_linear,
+    fit_network,
+    new_row,
+    print_weights,
+    telling_columns,
+)
+from logitlab.page.output import Output
 
 CELLS = [c for c in nbformat.read(ROOT / "chapters/lab.ipynb", 4).cells if c.cell_type == "code"]
 ODD_COLUMNS = [r"cost $\oops$", "<b>size</b>", "_a_b"]
@@ -105,8 +115,9 @@ def run_file(path, target, options, until):
             if isinstance(last, ast.Expr):
                 last = ast.parse(f"_ = {ast.unparse(last)}").body[0]
             exec(ast.unparse(ast.Module([*body, last], [])), names)
-            if isinstance(shown := names.pop("_", None), LiveFigure | StillFigure):
+            if isinstance(shown := names.pop("_", None), LiveFigure | charts.Chart):
                 figures[shown.name] = shown
+    names["classes"] = np.unique(names["data"].t)
     return SimpleNamespace(**names, figures=figures, printed=printed.getvalue())
 
 
@@ -122,6 +133,21 @@ def drawn(figure, setting):
         for panel in figure.scene.panels:
             panel.draw_without_rendering()
         return {t.get_text() for p in figure.scene.panels for t in p.findobj(Text)}, readout
+
+
+def plotted(panel, pen):
+    """The lines that a chart's panel has in this pen, read back into the data's units."""
+    points = np.array(next(one.lines for one in panel.strokes[::-1] if one.pen == pen))
+    shares = (points - [panel.left, panel.bottom]) / [
+        panel.right - panel.left,
+        panel.top - panel.bottom,
+    ]
+    ends = np.array([panel.xlim, panel.ylim]).T
+    return ends[0] + shares * (ends[1] - ends[0])
+
+
+def words_on(chart):
+    return {label.text for panel in chart.panels for label in panel.labels}
 
 
 def peer_of(rows, l2=0.001):
@@ -200,17 +226,18 @@ def test_a_fold_is_filled_from_its_training_rows(tmp_path):
 
 def test_the_paired_gain_is_printed_and_drawn_with_two_standard_errors(lab):
     result = lab(two_class)
-    gain = result.results["one feature"].losses - result.held.losses
+    gain = result.results["one feature"].losses - result.results["linear"].losses
     margin = 2 * sem(gain, ddof=0)
     assert f"linear gains on one feature: {gain.mean():.3f} ± {margin:.3f}" in result.printed
-    scene = result.figures["lab-comparison"].scene
-    with book_style(), scene.at(scene.start):
-        bar = scene.panels[-1].axes[-1].collections[1].get_segments()[0]
-    assert bar[:, 0] == pytest.approx([gain.mean() - margin, gain.mean() + margin])
+    scores, gains = result.figures["lab-comparison"].panels
+    bar = plotted(gains, charts.LUCK)[1, :, 0]
+    assert bar == pytest.approx([gain.mean() - margin, gain.mean() + margin], abs=1e-4)
+    by_fold = [peer_loss(peer_of(a, peer_penalty(a)), b) for a, b in result.data.folds(5)]
+    assert plotted(scores, charts.MODELS[2])[0, :, 1] == pytest.approx(by_fold, abs=1e-3)
 
 
 def test_the_best_single_feature_is_the_one_with_the_largest_weight(lab):
-    assert lab(two_class).best == "x0"
+    assert lab(two_class).strongest == "x0"
 
 
 @pytest.mark.parametrize("kind", NUMERIC)
@@ -257,9 +284,8 @@ def test_the_weights_and_their_standard_errors_are_statsmodels(lab, kind, peer):
 def test_the_entropy_is_the_baselines_loss_and_the_rows_are_sorted_by_their_own(lab, kind):
     result = lab(kind)
     expected = entropy(np.unique(result.data.t, return_counts=True)[1])
-    assert f"entropy of the target: {expected:.3f}" in result.printed
-    assert result.baseline(result.data).losses(result.data).mean() == pytest.approx(expected)
-    doubts = np.sort(entropy(result.held.p, axis=1))
+    assert fit_baseline(result.data).losses(result.data).mean() == pytest.approx(expected)
+    doubts = np.sort(entropy(result.record.p, axis=1))
     for name, third in zip(["surest", "middling", "least sure"], np.array_split(doubts, 3)):
         assert row_of(result, name)[0] == pytest.approx(third.mean(), abs=0.006)
 
@@ -267,39 +293,63 @@ def test_the_entropy_is_the_baselines_loss_and_the_rows_are_sorted_by_their_own(
 @pytest.mark.parametrize("kind", [two_class, many_class])
 def test_the_threshold_and_its_curve_are_scikit_learns(lab, kind):
     result = lab(kind)
-    is_wanted = result.held.truth == result.wanted
-    p = result.held.p[:, list(result.classes).index(result.wanted)]
+    is_wanted = result.record.truth == result.wanted
+    p = result.record.p[:, list(result.classes).index(result.wanted)]
     (_, false), (missed, _) = metrics.confusion_matrix(is_wanted, p >= 0.2)
-    assert (
-        f"0.20: {missed} missed, {false} false alarms, cost {4 * missed + false}" in result.printed
+    precision, recall = (
+        f(is_wanted, p >= 0.2) for f in (metrics.precision_score, metrics.recall_score)
     )
-    recall, rate = metrics.recall_score(is_wanted, p >= 0.2), false / np.sum(~is_wanted)
-    assert f"at 0.2: recall {recall:.2f}, false alarm rate {rate:.2f}" in result.printed
-    texts, readout = drawn(result.figures["lab-threshold"], [4])
+    assert f"at 0.2: precision {precision:.0%}, recall {recall:.0%}" in result.printed
+    _, readout = drawn(result.figures["lab-threshold"], [4])
     assert readout == f"Missed: {missed}. False alarms: {false}. Cost: {4 * missed + false}."
-    assert f"area {metrics.roc_auc_score(is_wanted, p):.2f}" in texts
-
-
-def test_the_thresholds_figure_names_the_classes(lab):
-    texts, _ = drawn(lab(odd_names).figures["lab-threshold"], [4])
-    assert {"_low", "not _low", "probability of _low"} <= texts
+    curve = plotted(result.figures["lab-costs"].panels[0], charts.CURVE)[0]
+    assert curve[20] == pytest.approx([0.2, 4 * missed + false], abs=0.05)
+    area = metrics.roc_auc_score(is_wanted, p)
+    assert f"area {area:.2f}" in words_on(result.figures["lab-roc"])
+    curve = plotted(result.figures["lab-roc"].panels[0], charts.CURVE)[0]
+    assert metrics.auc(*curve.T) == pytest.approx(area, abs=1e-3)
 
 
 def test_the_groups_and_the_worst_rows_are_those_of_the_pooled_forecasts(lab):
     result = lab(two_class)
-    folds = result.data.folds(5)
+    folds, k = result.data.folds(5), list(result.classes).index(result.wanted)
     x = np.concatenate([test.column("x0") for _, test in folds])
     t = np.concatenate([test.t for _, test in folds])
-    p = np.vstack([peer_forecasts("linear", train, test) for train, test in folds])[:, 1]
-    rows = pd.DataFrame({"p": p, "came": t == result.classes[1]})
-    expected = rows.groupby(pd.qcut(x, 5), observed=True).mean().to_numpy()
-    assert np.array(result.groups)[:, [0, 2]] == pytest.approx(expected, abs=1e-4)
-    worst = np.argsort(np.where(rows.came, p, 1 - p))[:5]
-    assert np.array_equal(result.tested[result.worst, 0], x[worst])
+    p = np.vstack([peer_forecasts("linear", train, test) for train, test in folds])[:, k]
+    rows = pd.DataFrame({"p": p, "came": t == result.wanted, "variance": p * (1 - p)})
+    promised, happened, variance = rows.groupby(pd.qcut(x, 5), observed=True).mean().to_numpy().T
+    margin = 2 * np.sqrt(variance / 32)
+    panel = result.figures["lab-by-feature"].panels[0]
+    assert plotted(panel, charts.HAPPENED)[:, 0, 1] == pytest.approx(happened, abs=1e-3)
+    bars = np.clip([promised - margin, promised + margin], 0, 1).T
+    assert plotted(panel, charts.LUCK)[:, :, 1] == pytest.approx(bars, abs=1e-3)
+    worst = np.argsort(-result.record.losses)[:5]
+    printed = re.findall(r"^x0 (.*)", result.printed, re.MULTILINE)[-1].split()
+    assert np.array(printed, dtype=float) == pytest.approx(x[worst], rel=1e-5)
 
 
-def test_there_is_no_curve_for_test_rows_of_one_class():
-    assert diagnostics.threshold(np.array([0.2, 0.7]), np.array([True, True]), 4) is None
+def test_the_mend_is_a_fit_with_an_indicator_for_each_value_and_balances_each_group():
+    voters = datasets.election()
+    indicators = pd.get_dummies(voters.column("left_right")).to_numpy()
+    wider = replace(voters, X=np.hstack([voters.X, indicators]))
+    p = fit_linear(voters, 1e-6, indicators_for="left_right").forecast(voters)
+    assert p == pytest.approx(peer_of(wider, 1e-6).predict_proba(wider.X), abs=1e-4)
+    assert p[:, 1] @ indicators == pytest.approx(
+        (voters.t == "Dole") @ indicators.astype(int), abs=0.01
+    )
+
+
+def test_what_the_prose_reads_off_the_voters_charts_is_so():
+    result = run_file(datasets.path("election"), "vote", {}, until="final =")
+    cost = plotted(result.figures["lab-costs"].panels[0], charts.CURVE)[0, :, 1].round()
+    assert list(cost[[0, 50, 20]]) == [551, 538, 338] and cost.min() == 338
+    assert "precision 60%, recall 94%" in result.printed
+    after, savings = result.figures["lab-mended"].panels
+    for panel, is_kept in (result.figures["lab-by-feature"].panels[0], False), (after, True):
+        low, high = plotted(panel, charts.LUCK)[-1, :, 1]
+        assert (low < 25 / 34 < high) == is_kept
+    saved = plotted(savings, canvas.Pen(canvas.GREEN, 22, 0.8))[:, 1, 1]
+    assert saved.argmax() == 6 and saved.sum() < 0
 
 
 def test_a_new_row_is_predicted_from_the_whole_table(lab):
@@ -308,7 +358,7 @@ def test_a_new_row_is_predicted_from_the_whole_table(lab):
     rows[1, 0] = data.X[:, 0].max()
     expected = peer_of(data, peer_penalty(data)).predict_proba(rows)
     for person, p in zip([new_row(data, {}), result.person], expected):
-        assert result.final.forecast(person)[0] == pytest.approx(p, abs=1e-4)
+        assert result.unmended.forecast(person)[0] == pytest.approx(p, abs=1e-4)
     with pytest.raises(ValueError, match="no feature 'age'"):
         new_row(data, {"age": 30})
 
@@ -324,25 +374,25 @@ def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_name
         with pytest.raises(ValueError, match=f"{name}="):
             datasets.read_csv(file, "sex", **options)
         options[name] = value
-    careless = run_file(file, "sex", options, until="tested =")
-    assert np.array_equal(careless.held.guesses, careless.held.truth)
+    careless = run_file(file, "sex", options, until="charts.comparison")
+    assert careless.results["linear"].accuracy == 1
     assert row_of(careless, "body_mass_g")[2] == 99999
     print_weights(careless.data)
     assert "Column 'ring=white' is enough" in capsys.readouterr().out.replace("\n", " ")
 
     options |= {"na_values": [99999], "drop": ["ring"]}
-    result = run_file(file, "sex", options, until="final =")
+    result = run_file(file, "sex", options, until="charts.comparison")
     real = datasets.read_csv(datasets.path("penguins"), "sex", missing="drop")
     assert set(zip(map(tuple, result.data.X), result.data.t)) < set(zip(map(tuple, real.X), real.t))
     report = "".join(cell.source for cell in CELLS if "untidy-" in cell.source)
-    wrong = np.sum(result.held.guesses != result.held.truth)
+    wrong = np.sum(result.results["linear"].guesses != result.results["linear"].truth)
     for words in [
         f"Number({len(careless.data.dropped_rows)},",
         f"Number({len(careless.data.t) - len(result.data.t)},",
         f"Number({wrong},",
         f"{len(result.data.t)} penguins",
         f"{len(result.data.dropped_rows)} birds",
-        f"a loss of {result.held.losses.mean():.3f}",
+        f"a loss of {result.results['linear'].loss:.3f}",
         f"costs {result.results['baseline'].losses.mean():.3f}",
         f"scores {result.results['one feature'].losses.mean():.3f}",
         f"{wrong} of the {len(result.data.t)} birds",
@@ -364,10 +414,10 @@ def test_no_choice_depends_on_the_held_out_rows(lab, tmp_path):
     before, frame = lab(two_class), two_class(np.random.default_rng(1))
     first = before.data.folds(5)[0][1]
     frame.loc[np.isin(before.data.column("x0"), first.column("x0")), ["x0", "x1", "x2"]] *= -3
-    after = run(frame, tmp_path / "changed.csv", until="diagnostics.comparison")
-    assert after.results["linear"].losses.mean() != before.held.losses.mean()
+    after = run(frame, tmp_path / "changed.csv", until="charts.comparison")
+    assert after.results["linear"].losses.mean() != before.results["linear"].loss
     changed = after.data.folds(5)[0][1]
-    methods = [before.baseline, before.one_feature, before.linear, fit_network]
+    methods = [fit_baseline, before.one_feature, fit_linear, fit_network]
     for method, result in zip(methods, after.results.values(), strict=True):
         unmoved = method(before.data.folds(5)[0][0])
         assert np.array_equal(unmoved.forecast(changed), result.p[: len(first.t)])
@@ -400,41 +450,61 @@ def test_a_row_lies_in_the_region_of_its_predicted_class(lab, setting):
 
 def test_the_readers_names_stay_text(lab):
     result = lab(odd_names)
-    texts = set()
-    for i in range(len(result.columns)):
-        texts |= drawn(result.figures["lab-look"], [i])[0]
     labels = {label.replace("$", r"\$") for label in ODD_LABELS}
-    assert {name.replace("$", r"\$") for name in ODD_COLUMNS} | labels <= texts
-    assert labels <= drawn(result.figures["lab-errors"], [0])[0]
     assert labels <= drawn(result.figures["lab-regions"], [0, 1, 0])[0]
+    assert "forecast for <b>" in drawn(threshold_between(result.record, "<b>", 4), [4])[0]
+    chart = charts.by_feature(result.record, ODD_COLUMNS[0], "$^$")
+    assert {ODD_COLUMNS[0], "share of $^$"} <= drawn(chart.as_figure(), [])[0]  # not valid maths
     for figure in result.figures.values():
-        words = figure.caption + figure.alt + (drawn(figure, figure.scene.start)[1] or "")
-        assert not any(name in words for name in ODD_COLUMNS + ODD_LABELS)
+        assert not any(name in figure.caption + figure.alt for name in ODD_COLUMNS + ODD_LABELS)
+
+
+@pytest.mark.parametrize("kind", CLASSIFIED + NUMERIC)
+def test_every_chart_of_every_table_stays_inside_its_panels(lab, kind):
+    drawn_here = [one for one in lab(kind).figures.values() if isinstance(one, charts.Chart)]
+    assert len(drawn_here) >= 8
+    for panel in (panel for chart in drawn_here for panel in chart.panels):
+        points = [point for stroke in panel.strokes for line in stroke.lines for point in line]
+        points = np.array(points + [[label.x, label.y] for label in panel.labels])
+        assert np.all((points >= 0) & (points <= [canvas.WIDTH, panel.height]))
+
+
+def test_charts_have_the_books_width_and_colours():
+    assert pytest.approx(72 * style.PANEL_WIDTH) == canvas.WIDTH
+    for name in ["BLUE", "ORANGE", "GREEN", "PURPLE", "GREY", "INK"]:
+        assert getattr(canvas, name) == getattr(style, name)
+
+
+def test_the_page_draws_only_so_many_charts_from_one_cell(lab):
+    events = []
+    Output(events.append).display(*[lab(two_class).figures["lab-roc"]] * 100)
+    assert 10 < sum("chart" in event for event in events) <= 20
+    assert {"text": "<chart lab-roc>\n"} in events
+
+
+@pytest.mark.parametrize("fit", [logistic.fit, least_squares.fit])
+@pytest.mark.parametrize("names", [["a"], ["a", "a"]])
+def test_a_fit_wants_one_name_for_each_column(fit, names):
+    with pytest.raises(ValueError, match="each of 2 columns a name of its own"):
+        fit(np.eye(2), [0, 1], names=names)
 
 
 @pytest.mark.parametrize("kind", [two_class, many_class])
 def test_confusion_and_calibration_are_scikit_learns(lab, kind):
     result = lab(kind)
-    classes, t, p = result.classes, result.held.truth, result.held.p
+    classes, t, p = result.classes, result.record.truth, result.record.p
     expected = metrics.confusion_matrix(t, classes[p.argmax(axis=1)], labels=classes)
-    assert np.array_equal(result.held.confusion(), expected)
-    pairs = (t == classes[1], p[:, 1]) if len(classes) == 2 else (t[:, None] == classes, p)
-    share, forecast = calibration_curve(*map(np.ravel, pairs), n_bins=5)
-    *ours, counts = diagnostics.calibration(classes, t, p)
-    np.testing.assert_allclose(ours, [forecast, share])
-    with book_style(), result.figures["lab-errors"].scene.at([0]) as (added, _):
-        bars = next(a for a in added[1] if hasattr(a, "get_segments")).get_segments()
-    for bar, k, n in zip(bars, share * counts, counts, strict=True):
-        interval = binomtest(round(k), n).proportion_ci(method="wilson")
-        assert bar[:, 1] == pytest.approx(tuple(interval), abs=1e-3)
+    assert np.array_equal(result.record.confusion(), expected)
+    p = result.results["linear"].p[:, list(classes).index(result.wanted)]
+    share, forecast = calibration_curve(t == result.wanted, p, n_bins=5)
+    dots = plotted(result.figures["lab-errors"].panels[0], charts.HAPPENED)[:, 0]
+    assert dots == pytest.approx(np.column_stack([forecast, share]), abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("data", "score"), [(datasets.penguins(), f_classif), (datasets.longley(), f_regression)]
-)
-def test_columns_are_offered_in_the_order_of_their_f_statistic(data, score):
-    order = np.argsort(-score(data.X, data.t)[0])
-    assert diagnostics.telling_columns(data) == [data.feature_names[j] for j in order]
+def test_columns_are_offered_in_the_order_of_their_f_statistic():
+    data = datasets.penguins()
+    order = np.argsort(-f_classif(data.X, data.t)[0])
+    assert telling_columns(data) == [data.feature_names[j] for j in order]
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])
@@ -445,11 +515,9 @@ def test_a_network_has_a_logit_for_each_class(output):
     assert softmax(model.logits(flights.X)) == pytest.approx(model.predict_proba(flights.X))
 
 
-@pytest.mark.parametrize("name", ["lab-look", "lab-regions"])
-def test_a_class_is_drawn_as_one_path_with_a_mark_for_each_row(lab, name):
+def test_a_class_is_drawn_as_one_path_with_a_mark_for_each_row(lab):
     result = lab(two_class)
-    rows = result.data if name == "lab-look" else result.data.folds(5)[0][1]
-    scene = result.figures[name].scene
+    rows, scene = result.data.folds(5)[0][1], result.figures["lab-regions"].scene
     with book_style(), scene.at(scene.start) as (added, _):
         documents = [layers.draw(scene.panels[0], [marks]) for marks in added[0][0].lines]
     for label, document in zip(result.classes, documents, strict=True):
@@ -464,6 +532,9 @@ def test_tied_values_are_spread_but_stay_nearest_their_own():
     assert np.array_equal(panels.spread_ties(measured), measured)
 
 
-def test_an_unknown_column_is_refused_at_once():
+def test_an_unknown_column_or_class_is_refused_at_once():
+    birds = datasets.penguins()
     with pytest.raises(ValueError, match="no feature 'beak'"):
-        diagnostics.look(datasets.penguins(), ["body_mass_g", "beak"])
+        diagnostics.regions({"linear": fit_linear}, birds, birds, ["body_mass_g", "beak"])
+    with pytest.raises(ValueError, match="no class 'Emperor' here. They are .'Adelie'"):
+        charts.columns(birds, "Emperor")

@@ -20,8 +20,10 @@ RUN_ALL = """async () => {
       tools.querySelector("[name=run]").click();
     });
     const texts = (selector) => [...cell.querySelectorAll(selector)].map(tex).join("");
-    const book = texts(".cell_output pre, .cell_output .math");
-    outcomes.push([texts(".cell_input pre"), texts(".cell-result > *"), book]);
+    const chart = (box) => cell.querySelector(`${box} .figure-panels`)?.ariaLabel ?? "";
+    const book = texts(".cell_output pre, .cell_output .math") + chart(".cell_output");
+    const page = texts(".cell-result > :not(.cell-chart)") + chart(".cell-result");
+    outcomes.push([texts(".cell_input pre"), page, book]);
   }
   return outcomes;
 }"""

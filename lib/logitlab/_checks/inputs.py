@@ -89,6 +89,14 @@ def column_names(values: object) -> Names:
     return names if names and len(set(names)) == len(names) else None
 
 
+def given_names(names: Iterable[str], columns: int) -> Names:
+    """The names that a caller gave to the columns of a plain array."""
+    given = tuple(map(str, names))
+    if not len(given) == len(set(given)) == columns:
+        raise ValueError(f"names must give each of {columns} columns a name of its own: {given}.")
+    return given
+
+
 def column(j: int, names: Names) -> str:
     """What to call column j in a message."""
     return repr(names[j]) if names else str(j)

@@ -129,10 +129,10 @@ def _features(
             text += ". Every value is a different whole number: if it is an identifier, drop it"
         return "number", text, {column.name: v}
     # With an indicator for every label, they would add up to the bias's column of ones.
-    baseline, *others = sorted(set(v))
+    reference, *others = sorted(set(v))
     if not others:
-        return "left out", f"was left out, since it is {baseline!r} in every row", {}
-    text = f"became indicators of {_few(others)}; {baseline!r} is the baseline"
+        return "left out", f"was left out, since it is {reference!r} in every row", {}
+    text = f"became indicators of {_few(others)}; {reference!r} is the reference label"
     if gap.any():
         text += f". The label '(missing)' fills {where}"
     return "indicators", text, {f"{column.name}={label}": v == label for label in others}

@@ -1,14 +1,25 @@
-"""The lab's pictures of its folds, of its forecasts by group, and of a threshold."""
+"""The lab's pictures of its folds, and of a threshold to drag."""
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
-from logitlab.figures import GREEN, GREY, INK, ORANGE, PAPER, Handle, LiveFigure, diagnostics
+from logitlab.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PAPER,
+    Handle,
+    LiveFigure,
+    Slider,
+    steps,
+)
 from logitlab.figures.panels import plain
 from logitlab.lab import Forecasts
 
 FOLDS = 5
+WORDS_WIDTH = 7  # in bins of the histogram of forecasts
 
 
 def shares_of_rows(ax: Axes) -> None:
@@ -27,40 +38,42 @@ def shares_of_rows(ax: Axes) -> None:
     ax.axis("off")
 
 
-def promises_by_group(
-    ax: Axes, tops: ArrayLike, groups: ArrayLike, feature: str, wanted: object
-) -> None:
-    """Each group is a mean forecast, its margin and the share that came true."""
-    promised, margin, happened = np.asarray(groups).T
-    places = np.arange(len(promised))
-    ax.errorbar(places, promised, margin, color=INK, linewidth=1.2, capsize=4, label="promised")
-    ax.plot(places, happened, "o", color=ORANGE, zorder=3, label="happened")
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
-    ax.set_xticks(places, [f"{top:.4g}" for top in np.asarray(tops)])
-    ax.set(xlim=(-0.5, len(places) - 0.5), ylim=(-0.04, 1.04))
-    ax.set(
-        xlabel=f"{plain(feature, 20)} (top of each group)", ylabel=f"share of {plain(wanted, 20)}"
-    )
+def threshold_between(record: Forecasts, wanted: object, miss: float) -> LiveFigure:
+    """The forecasts of the wanted class above an axis and the others' below, cut by a threshold."""
+    p, is_wanted = record.probability_of(wanted), record.truth == wanted
+    edges = np.linspace(0, 1, 21).round(2)
+    above, below = (np.histogram(p[rows], edges)[0] for rows in (is_wanted, ~is_wanted))
+    room = 0.3 * max(above.max(), below.max())  # for the words
+    top, bottom = above.max() + room, -below.max() - room
+    name = plain(wanted, 14)
+    others = [plain(label, 14) for label in record.classes if label != wanted]
+    other_name = others[0] if len(others) == 1 else f"not {name}"
 
+    def still(ax: Axes) -> None:
+        ax.stairs(above, edges, fill=True, color=ORANGE, alpha=0.25)
+        ax.stairs(-below, edges, fill=True, color=BLUE, alpha=0.25)
+        ax.axhline(0, color=INK, linewidth=0.8)
+        ax.set(xlim=(-0.04, 1.04), ylim=(bottom, top), xlabel=f"forecast for {name}")
+        ax.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
+        ax.set_ylabel(f"← {other_name}     rows     {name} →")
+        ax.text(0, above[:WORDS_WIDTH].max() + room / 4, "missed", color=ORANGE)
+        under = -below[-WORDS_WIDTH:].max() - room / 4
+        ax.text(1, under, "false alarms", color=BLUE, ha="right", va="top")
 
-def threshold_between(held: Forecasts, wanted: object, miss: float) -> LiveFigure | None:
-    """The figure of ``diagnostics.threshold``, labelled with the names of the classes."""
-    figure = diagnostics.threshold(held.of(wanted), held.truth == wanted, miss)
-    if figure is None:
-        return None
-    scene, name = figure.scene, plain(wanted, 14)
-    others = [plain(label, 14) for label in held.classes if label != wanted]
-    labels = [others[0] if len(others) == 1 else f"not {name}", name]
-    top = scene.axes[0].get_ylim()[1] / 1.1  # where the threshold's line ends
-
-    def still(counts: Axes, curve: Axes) -> None:
-        scene.still(counts, curve)
-        legend = counts.get_legend()
-        for text, label in zip(legend.get_texts() if legend else [], labels):
-            text.set_text(label)
-        counts.set_xlabel(f"probability of {name}")
+    def moving(ax: Axes, tau: float) -> str:
+        flagged, bin_is_flagged = p >= tau, edges[:-1] >= round(tau, 2)
+        ax.stairs(above * ~bin_is_flagged, edges, fill=True, color=ORANGE)
+        ax.stairs(-below * bin_is_flagged, edges, fill=True, color=BLUE)
+        ax.plot([tau, tau], [bottom + room, top - room], color=INK, linewidth=1.2)
+        ax.plot(tau, 0, "o", color=INK)
+        missed, false = np.sum(is_wanted & ~flagged), np.sum(~is_wanted & flagged)
+        return f"Missed: {missed}. False alarms: {false}. Cost: {miss * missed + false:g}."
 
     return LiveFigure(
-        figure.name, still, scene.moving, scene.controls, caption=figure.caption, alt=figure.alt,
-        handles=[Handle("tau", lambda tau: (tau, top))], panels=2,
+        "lab-threshold", still, moving, {"tau": Slider("threshold", steps(0, 1, 0.05), start=0.5)},
+        handles=[Handle("tau", lambda tau: (tau, 0))], height=3.3,
+        caption="""The rows by their held-out forecasts, with the wanted class above the axis and
+        the rest below. Those to the right of the threshold are flagged. Mistakes are solid.""",
+        alt="""Two histograms of forecasts, one hanging below the other, are cut by an upright
+        line. The upper one is solid to its left, and the lower one to its right.""",
     )  # fmt: skip

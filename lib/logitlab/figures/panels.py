@@ -13,13 +13,14 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
+from ..canvas import limits, short
 from ..datasets import Dataset
 from .marks import _colour, plane, shade_classes
 from .style import COLOURS, GREY, MARKERS
 
 Array = NDArray[Any]
 
-MOST_NAMED = 20  # classes named in a legend, or counted in the cells of a confusion matrix
+MOST_NAMED = 20  # classes named in a legend, or on an axis
 FEW_VALUES = 30  # a column with no more than these piles its marks up
 SPECK = Path([(-0.03, 0), (0.03, 0)], [Path.MOVETO, Path.LINETO])  # round ends make it a dot
 
@@ -46,14 +47,10 @@ class Marks(Line2D):
 def against_target(ax: Axes, rows: Dataset, classes: Array) -> None:
     """The target against the rows' one column; classes are spread a little, to be seen."""
     x = rows.X[:, 0]
-    if rows.categorical:
-        jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(x))
-        _scatter(ax, x, np.searchsorted(classes, rows.t) + jitter, rows, classes)
-        ax.set_yticks(*ticks(classes), fontsize=10 if len(classes) <= 10 else 8)
-        ax.set_ylim(len(classes) - 0.5, -0.5)
-    else:
-        _scatter(ax, x, rows.t, rows, classes)
-        ax.set_ylabel(plain(rows.target_name))
+    jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(x))
+    _scatter(ax, x, np.searchsorted(classes, rows.t) + jitter, rows, classes)
+    ax.set_yticks(*ticks(classes), fontsize=10 if len(classes) <= 10 else 8)
+    ax.set_ylim(len(classes) - 0.5, -0.5)
     ax.set_xlabel(plain(rows.feature_names[0]))
 
 
@@ -103,7 +100,7 @@ def _shade(ax: Axes, logits: Callable[[Array], Array], classes: Array) -> None:
 
 def _scatter(ax: Axes, x: Array, y: Array, rows: Dataset, classes: Array) -> None:
     """A class keeps its mark even when some of the ``classes`` have no rows here."""
-    groups = [rows.t == label for label in classes] if rows.categorical else [slice(None)]
+    groups = [rows.t == label for label in classes]
     for k, group in enumerate(groups):
         ax.add_line(Marks(x[group], y[group], **mark(k)))
     ax.autoscale_view()
@@ -127,20 +124,10 @@ def canvas(frame: Axes, left: float = 0.75) -> Axes:
 
 def plain(name: object, most: int = 30) -> str:
     """A name cut in the middle to fit, whose dollar signs matplotlib will not take for maths."""
-    text = " ".join(str(name).split())
-    if len(text) > most:
-        text = f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
-    return text.replace("$", r"\$")
+    return short(name, most).replace("$", r"\$")
 
 
 def ticks(classes: Array) -> tuple[range, list[str]]:
     """Places and names for the classes on an axis, thinned out if they are many."""
     places = range(0, len(classes), -(-len(classes) // MOST_NAMED))
     return places, [plain(classes[k], 12) for k in places]
-
-
-def limits(*values: Array) -> tuple[float, float]:
-    """An axis's ends, with a margin round all the values."""
-    low, high = min(v.min() for v in values), max(v.max() for v in values)
-    margin = 0.05 * (high - low or abs(low) or 1)
-    return low - margin, high + margin

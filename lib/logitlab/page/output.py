@@ -13,6 +13,7 @@ Emit = Callable[[dict[str, Any]], None]
 FIRST_CHARACTERS = 20_000  # shown as they come
 LAST_CHARACTERS = 2_000  # shown at the end
 LONGEST_FORMULA = 5_000
+CHART_CHARACTERS = 1_000  # what a chart counts for, towards the limit
 LONGEST_MESSAGE = 2_000
 MOST_FRAMES = 4
 CUT = "That is a lot of output, so it is cut here. If the code finishes, its last lines follow."
@@ -38,19 +39,27 @@ class Output(io.TextIOBase):
         return len(text)
 
     def display(self, *values: Any) -> None:
-        """Show values as a notebook would: SymPy's as mathematics, the rest as text."""
+        """Show values as a notebook would: SymPy's as mathematics, charts drawn, others as text."""
         for value in values:
-            as_latex = None if isinstance(value, type) else getattr(value, "_repr_latex_", None)
-            tex = as_latex() if as_latex else None
-            if tex and len(tex) < min(LONGEST_FORMULA, FIRST_CHARACTERS - self._written):
+            room = FIRST_CHARACTERS - self._written
+            if (tex := _form(value, "_repr_latex_")) and len(tex) < min(LONGEST_FORMULA, room):
                 self._written += len(tex)
                 self.emit({"tex": tex.strip("$")})
+            elif room > CHART_CHARACTERS and (chart := _form(value, "_repr_chart_")):
+                self._written += CHART_CHARACTERS
+                self.emit({"chart": chart})
             else:
                 self.write(f"{value!r}\n")
 
     def finish(self) -> None:
         if self._tail:
             self.emit({"text": self._tail})
+
+
+def _form(value: Any, method: str) -> Any:
+    """What the value's method of that name gives, or None if it has none."""
+    found = None if isinstance(value, type) else getattr(value, method, None)
+    return found() if found else None
 
 
 def account(error: BaseException, cell: int) -> str:

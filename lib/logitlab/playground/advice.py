@@ -19,7 +19,7 @@ REWORDED = {
     "give sep=": "choose what stands between cells",
     "decimal= and thousands= must": "The decimal mark and the thousands mark must",
     "read with decimal=": "read with the decimal mark ",
-    "is the baseline": "is what they are compared with",  # the scores have another baseline
+    "is the reference label": "is what they are compared with",
 }
 USES = {"numbers": "Read {} as numbers", "categories": "Read {} as labels", "drop": "Leave {} out"}
 BUTTONS = {

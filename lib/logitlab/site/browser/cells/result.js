@@ -1,7 +1,8 @@
-// What appears under a cell that has been run. All of it is text, or mathematics from KaTeX.
+// What appears under a cell that has been run. It is text, mathematics from KaTeX, or a chart.
+import { drawChart } from "./chart.js";
 import { element } from "./dom.js";
 
-/** @typedef {{text: string} | {tex: string} | {note: string}} Piece */
+/** @typedef {{text: string} | {tex: string} | {note: string} | {chart: import("./chart.js").Chart}} Piece */
 
 export class Result {
   /** @param {HTMLElement} after */
@@ -23,6 +24,7 @@ export class Result {
   add(piece) {
     const last = this.box.lastElementChild;
     if ("note" in piece) return this.note(piece.note);
+    if ("chart" in piece) return void this.#append(drawChart(piece.chart));
     if ("tex" in piece) return logitlab.typeset(this.#append(element("div", "math", `\\(${piece.tex}\\)`)));
     (last?.className === "cell-text" ? last : this.#append(element("pre", "cell-text"))).append(piece.text);
   }

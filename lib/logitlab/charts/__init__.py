@@ -1,0 +1,265 @@
+"""The lab's charts. They suit any table, and are drawn again in the page from the reader's own."""
+
+from collections.abc import Mapping
+from itertools import cycle, pairwise
+
+import numpy as np
+
+from .. import lab, metrics
+from ..canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    LETTER,
+    ORANGE,
+    PURPLE,
+    Panel,
+    Pen,
+    limits,
+    numerals,
+    short,
+)
+from ..datasets import Dataset
+from ..lab import Array, Forecasts, Groups, Promises
+from .chart import Chart
+
+HEIGHT = 230
+MOST_COLUMNS, MOST_WEIGHTS, MOST_DOTS = 4, 20, 600
+SHARES = (-0.03, 1.03)
+
+CURVE, GUIDE = Pen(), Pen(GREY, 1, dashed=True)
+DOT, SMALL_DOT = Pen(width=6, round=True), Pen(BLUE, 3.5, 0.6, round=True)
+LUCK, HAPPENED = Pen(BLUE, 10, 0.35), Pen(ORANGE, 7, round=True)
+PROMISE_KEY = [("promised, ± luck", LUCK), ("happened", HAPPENED)]
+MODELS = [Pen(GREY, dashed=True), Pen(GREEN, 1), Pen(BLUE, 2.4), Pen(ORANGE, dashed=True)]
+
+
+def columns(rows: Dataset, wanted: object) -> Chart:
+    """The share of the ``wanted`` class along each of the most telling features."""
+    is_wanted, panels = lab.is_class(rows.t, wanted), []
+    for feature in lab.telling_columns(rows)[:MOST_COLUMNS]:
+        groups = Groups.along(rows, feature)
+        shares = [is_wanted[members].mean() for members in groups.members(rows).T]
+        places = np.arange(len(shares))
+        title = f"share of {short(wanted, 14)}, by {short(feature)}"
+        panel = Panel(title, (-0.5, len(shares) - 0.5), (0, 1), 135)
+        panel.numbers_beside([0, 0.5, 1])
+        panel.bars((places, 0), (places, shares), Pen(ORANGE, 22, 0.8))
+        panel.line(panel.xlim, is_wanted.mean(), Pen(width=1, dashed=True))
+        panel.names_below(places, _names(groups))
+        panels.append(panel)
+    return Chart(
+        "lab-look", panels,
+        "The features that go most closely with the target. One with many values is cut into "
+        "bands. The dashed line is the share in the whole table.",
+        "A bar chart for each feature, with the share of the wanted class in each group of rows.",
+    )  # fmt: skip
+
+
+def comparison(results: Mapping[str, Forecasts]) -> Chart:
+    """Each method's loss in each fold, and its gain on the method before it."""
+    losses = [result.loss_by_fold() for result in results.values()]
+    folds = np.arange(1, len(losses[0]) + 1)
+    key = list(zip(map(short, results), cycle([*MODELS, Pen(PURPLE)])))
+    scores = Panel("held-out loss", limits(folds), limits(losses), HEIGHT, xlabel="fold", key=key)
+    scores.numbers_beside()
+    scores.numbers_below(folds)
+    for loss, (_, pen) in zip(losses, key):
+        scores.line(folds, loss, pen)
+
+    pairs = list(pairwise(results))
+    each = np.array([results[old].losses - results[new].losses for old, new in pairs])
+    gain, margin = each.mean(axis=1), 2 * each.std(axis=1) / np.sqrt(each.shape[1])
+    names = [f"{short(new)} on {short(old)}" for old, new in pairs]
+    gains = _intervals("gain, with its margin", "loss saved on each row", names, gain, margin)
+    return Chart(
+        "lab-comparison", [scores, gains],
+        "First each method's loss in each fold. Then each method's gain on the one before. A bar "
+        "that crosses the dashed line at zero could be luck.",
+        "A line for each method runs across the folds. Beside them, a level bar for each pair of "
+        "methods lies near an upright line at zero gain.",
+    )  # fmt: skip
+
+
+def calibration(results: Mapping[str, Forecasts], wanted: object) -> Chart:
+    """For each method, what was promised and what happened in each fifth of the forecasts."""
+    panels = []
+    for name, result in results.items():
+        bins = np.searchsorted([0.2, 0.4, 0.6, 0.8], result.probability_of(wanted))
+        kept = result.promises(wanted, bins[:, None] == np.unique(bins))
+        title = f"{short(name)}: share of {short(wanted, 14)}"
+        panel = Panel(title, SHARES, SHARES, HEIGHT, xlabel="mean forecast", key=PROMISE_KEY)
+        panel.numbers_beside()
+        panel.numbers_below()
+        panel.line([0, 1], [0, 1], GUIDE)
+        _draw_promises(panel, kept.promised, kept)
+        panels.append(panel)
+    return Chart(
+        "lab-errors", panels,
+        "The rows in five bins, by their held-out forecasts. If the forecasts are right, a dot "
+        "falls within its bar about 19 times in 20.",
+        "For each method, dots show how often forecasts came true, beside bars on the diagonal.",
+    )  # fmt: skip
+
+
+def by_feature(result: Forecasts, feature: str, wanted: object) -> Chart:
+    """What was promised and what happened in each group of rows along one feature."""
+    return Chart(
+        "lab-by-feature", [_along(result, feature, wanted, PROMISE_KEY)],
+        "The same check, with the rows grouped by one feature. Each group's size is in brackets.",
+        "A line with a bar at each group shows the forecasts, and a dot shows what happened.",
+    )  # fmt: skip
+
+
+def before_and_after(old: Forecasts, new: Forecasts, feature: str, wanted: object) -> Chart:
+    """The new method's promises along a feature, and the loss that it saves in each group."""
+    groups = Groups.along(new.rows, feature)
+    members, before = groups.members(new.rows), Pen(width=1.2, dashed=True)
+    places = np.arange(members.shape[1])
+    after = _along(new, feature, wanted, [*PROMISE_KEY, ("before", before)])
+    after.line(places, old.promises(wanted, members).promised, before)
+
+    saved = (old.losses - new.losses) @ members
+    savings = Panel(
+        "loss saved, in total", after.xlim, limits(saved, 0), after.height, xlabel=short(feature)
+    )
+    savings.numbers_beside()
+    savings.bars((places, 0), (places, saved), Pen(GREEN, 22, 0.8))
+    savings.line(savings.xlim, 0, GUIDE)
+    savings.names_below(places, _names(groups))
+    return Chart(
+        "lab-mended", [after, savings],
+        "First the mended model's promises, with the old ones dashed. Then the loss that the mend "
+        "saves in each group: a bar below zero is a group in which it does worse.",
+        "New and old forecasts run along the groups, beside dots for what happened. In a second "
+        "panel a bar for each group rises or falls from zero.",
+    )  # fmt: skip
+
+
+def costs(result: Forecasts, wanted: object, miss: float) -> Chart:
+    """The cost of the mistakes at every threshold, if a ``miss`` costs so many false alarms."""
+    p, is_wanted = result.probability_of(wanted), result.truth == wanted
+    thresholds = np.linspace(0, 1, 101)
+    cost = [miss * np.sum(is_wanted & (p < t)) + np.sum(~is_wanted & (p >= t)) for t in thresholds]
+    rule, key = 1 / (1 + miss), Pen(ORANGE, dashed=True)
+    panel = Panel(
+        "cost of the mistakes", SHARES, (0, limits(cost)[1]), HEIGHT, xlabel="threshold",
+        key=[(f"the rule's threshold, {rule:.2g}", key)],
+    )  # fmt: skip
+    panel.numbers_beside()
+    panel.numbers_below()
+    panel.line(rule, panel.ylim, key)
+    panel.line(thresholds, cost, CURVE)
+    return Chart(
+        "lab-costs", [panel],
+        "What every threshold would have cost on the held-out rows. The dashed line comes from "
+        "the two costs alone, with no look at the data.",
+        "A curve of cost against threshold, cut by an upright dashed line.",
+    )  # fmt: skip
+
+
+def roc(result: Forecasts, wanted: object) -> Chart:
+    """Recall against the false alarm rate."""
+    p, is_wanted = result.probability_of(wanted), lab.is_class(result.truth, wanted)
+    false_rate, recall, _ = metrics.roc(is_wanted, p)
+    drawn = np.unique(np.linspace(0, len(recall) - 1, MOST_DOTS).astype(int))
+    title = f"recall of {short(wanted)}"
+    panel = Panel(title, SHARES, SHARES, HEIGHT, xlabel="false alarm rate")
+    panel.numbers_beside()
+    panel.numbers_below()
+    panel.line([0, 1], [0, 1], GUIDE)
+    panel.line(false_rate[drawn], recall[drawn], CURVE)
+    panel.text(1, 0.1, f"area {metrics.auc(is_wanted, p):.2f}", "end")
+    return Chart(
+        "lab-roc", [panel], "The ROC curve of the held-out forecasts.",
+        "A curve climbs from one corner of a square to the opposite one, beside the diagonal.",
+    )  # fmt: skip
+
+
+def weights(rows: Dataset, table: Array | None) -> Chart | None:
+    """The largest weights in the table that ``lab.print_weights`` returned, if it had one."""
+    if table is None:
+        return None
+    order = np.argsort(-abs(table[:, 0]), kind="stable")[:MOST_WEIGHTS]
+    names, (values, errors) = [short(rows.feature_names[j], 30) for j in order], table[order].T
+    title = f"weight towards {short(np.unique(rows.t)[-1])}"
+    return Chart(
+        "lab-weights", [_intervals(title, "per standard deviation", names, values, 2 * errors)],
+        "The weights, largest first. Each bar reaches two standard errors to either side.",
+        "A dot and a level bar for each feature, beside an upright line at zero.",
+    )  # fmt: skip
+
+
+def residuals(model: lab.Fitted, train: Dataset, test: Dataset) -> Chart:
+    """A quantity against its prediction, and the residuals under the model's Gaussian."""
+    predicted = model.predict(test)
+    ends, drawn = limits(predicted, test.t), slice(None, None, 1 + len(test.t) // MOST_DOTS)
+    left = LETTER * (1 + max(map(len, numerals(ends))))
+    title = f"true {short(test.target_name, 30)}"
+    cloud = Panel(title, ends, ends, HEIGHT, xlabel="predicted", left=left)
+    cloud.numbers_beside()
+    cloud.numbers_below()
+    cloud.line(ends, ends, GUIDE)
+    cloud.dots(predicted[drawn], test.t[drawn], SMALL_DOT)
+
+    r, s = test.t - predicted, np.sqrt(model.losses(train).mean())
+    reach = max(3 * s, abs(r).max()) or 1
+    counts, edges = np.histogram(r, np.linspace(-reach, reach, 16))
+    u, step = np.linspace(-reach, reach, 121), edges[1] - edges[0]
+    bell = len(r) * step * np.exp(-((u / s) ** 2) / 2) / (s * np.sqrt(2 * np.pi)) if s else 0 * u
+    bell = np.minimum(bell, len(r))
+    spread = Panel("rows", limits(u), (0, limits(counts, bell)[1]), HEIGHT, xlabel="residual")
+    spread.numbers_beside()
+    spread.numbers_below()
+    middles = edges[:-1] + step / 2
+    spread.bars((middles, 0), (middles, counts), Pen(BLUE, 14, 0.4))
+    spread.line(u, bell, CURVE)
+    return Chart(
+        "lab-quantity", [cloud, spread],
+        "First the held-out values against the predicted ones. Then the residuals, under the "
+        "Gaussian whose variance is the model's mean squared error in training.",
+        "A scatter plot with the diagonal, and a histogram under a bell curve.",
+    )  # fmt: skip
+
+
+def _names(groups: Groups) -> list[str]:
+    return [f"≤{top}" if groups.are_bands else top for top in numerals(groups.tops)]
+
+
+def _draw_promises(panel: Panel, places: Array, kept: Promises) -> None:
+    low, high = np.clip([kept.promised - kept.margin, kept.promised + kept.margin], 0, 1)
+    panel.bars((places, low), (places, high), LUCK)
+    panel.dots(places, kept.happened, HAPPENED)
+
+
+def _along(result: Forecasts, feature: str, wanted: object, key: list[tuple[str, Pen]]) -> Panel:
+    groups = Groups.along(result.rows, feature)
+    kept = result.promises(wanted, groups.members(result.rows))
+    places = np.arange(len(kept.rows))
+    panel = Panel(
+        f"share of {short(wanted)}", (-0.5, len(places) - 0.5), SHARES, HEIGHT + 30,
+        xlabel=short(feature), key=key, tick_lines=2,
+    )  # fmt: skip
+    panel.numbers_beside()
+    panel.names_below(places, _names(groups))
+    panel.names_below(places, [f"({size})" for size in kept.rows], line=2)
+    panel.line(places, kept.promised, Pen(BLUE))
+    _draw_promises(panel, places, kept)
+    return panel
+
+
+def _intervals(title: str, xlabel: str, names: list[str], values: Array, margins: Array) -> Panel:
+    """A named level bar for each value, from the top down."""
+    low, high, places = values - margins, values + margins, -np.arange(len(names))
+    height, ylim = max(HEIGHT, 64 + 32 * len(names)), (0.5 - len(names), 0.5)
+    panel = Panel(title, limits(low, high, 0), ylim, height, xlabel=xlabel, left=12)
+    panel.numbers_below()
+    panel.line(0, ylim, GUIDE)
+    panel.bars((0, places), (values, places), Pen(GREY, 0.8))
+    panel.bars((low, places), (high, places), LUCK)
+    panel.dots(values, places, DOT)
+    has_room_on_the_right = sum(panel.xlim) > 0
+    anchor, right = ("start", 5) if has_room_on_the_right else ("end", -5)
+    for place, name in zip(places, names):
+        panel.text(0, place, name, anchor, right, up=11)
+    return panel
