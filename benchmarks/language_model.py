@@ -1,4 +1,4 @@
-"""Train chapter 15's network by its own cells and by its PyTorch listing, and compare the two.
+"""Train chapter 15's final network by its cells and by its PyTorch listing, and compare the two.
 
 Run it in an environment that has NumPy and PyTorch, which the course itself does not need:
 
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 CHAPTER = Path(__file__).parents[1] / "chapters" / "15-language-model.ipynb"
-TRAINING = "final, _ = learn("
+TRAINING = "final = descend("
 
 
 def timed(name: str, source: str, names: dict[str, Any]) -> None:

@@ -1,4 +1,5 @@
-"""The numbers that chapters 13 and 14 print are those of statsmodels, scikit-learn and SciPy.
+"""The numbers that chapters 13 and 14 print are those of statsmodels, scikit-learn and SciPy,
+and those of chapter 15 bear out its claims.
 
 They are read from the stored outputs, which nbval holds to the code.
 """
@@ -17,9 +18,9 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from logitlab import datasets
-from logitlab.drawings import one_family
+from logitlab.drawings import language_model, one_family
 
-FAMILY, TRUST = "13-one-family", "14-trusting-a-fit"
+FAMILY, TRUST, LANGUAGE = "13-one-family", "14-trusting-a-fit", "15-language-model"
 LINKS = {
     "sigmoid": sm.families.links.Logit(),
     "probit": sm.families.links.Probit(),
@@ -113,3 +114,26 @@ def test_the_posteriors_forecasts_against_quadrature_over_a_wider_range(
     assert printed(TRUST, reading) == pytest.approx(
         np.array([now, later, now - later]) / total, abs=5e-3
     )
+
+
+def test_the_network_wins_back_half_of_what_the_capitals_cost_the_counts():
+    on_book, on_note = printed(LANGUAGE, "counts:")
+    (network,) = printed(LANGUAGE, "softmax regression on the hidden values:")
+    assert (on_note - network) / (on_note - on_book) == pytest.approx(0.5, abs=0.05)
+
+
+def test_the_final_network_is_within_its_aim():
+    assert printed(LANGUAGE, "our network")[0] <= 2.05
+
+
+def test_the_opening_figure_backs_off_as_one_would_by_hand():
+    # "AbaB" has b twice in four characters, and "A" once, before a b. It never has "xA".
+    no_context = (2 + 20 / 27) / (4 + 20)
+    q = language_model.by_counting("AbaB", "xA")
+    assert q[language_model.ALPHABET.index("b")] == pytest.approx((1 + 20 * no_context) / (1 + 20))
+
+
+def test_a_capital_counts_as_paired_only_beside_its_own_letter():
+    small = np.eye(26)
+    assert language_model.capitals_paired(np.vstack([small, small])) == 26
+    assert language_model.capitals_paired(np.vstack([small, small[[1, 0, *range(2, 26)]]])) == 24

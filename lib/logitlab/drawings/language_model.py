@@ -1,7 +1,9 @@
 """The pictures of a model of English: its guesses, wiring, letters, gradient and descent."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import product
 from textwrap import wrap
 from typing import Any
 
@@ -16,12 +18,15 @@ from numpy.typing import ArrayLike
 
 from logitlab import autodiff, optimize
 from logitlab._checks.inputs import Array
+from logitlab.activations import sigmoid
+from logitlab.drawings.flights import stacked
 from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PAPER, SIGNED, arrow
 
 Drawing = tuple[Callable[..., None], Callable[..., str]]
 
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"
 VOWELS = "aeiou"
+IMAGINARY_SIGHTINGS = 20  # that back-off adds to each row
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 CURSOR_HEIGHT = 10.0  # in bits, above every bar
 LINE_LENGTH, MOST_LINES = 28, 8  # of a story that fills a panel
@@ -49,14 +54,30 @@ def alphabet_axes(ax: Axes) -> None:
     ax.tick_params(axis="x", length=0)
 
 
+def ransom_note(book: str) -> str:
+    """The book with each letter made a capital on the toss of a coin."""
+    heads = np.random.default_rng(0).random(len(book)) < 0.5
+    return "".join(k.upper() if up else k for k, up in zip(book, heads))
+
+
+def by_counting(text: str, before: str) -> Array:
+    """The forecast of back-off, found by searching the text, which for a few contexts is quick."""
+    q = np.full(len(ALPHABET), 1 / len(ALPHABET))
+    for first in range(len(before), -1, -1):
+        sequels = "".join(re.findall(f"(?<={before[first:]}).", text)).lower()
+        counts = np.array([sequels.count(k) for k in ALPHABET])
+        q = (counts + IMAGINARY_SIGHTINGS * q) / (counts.sum() + IMAGINARY_SIGHTINGS)
+    return q
+
+
 def surprises(phrase: str, P: Array) -> Array:
     """The bits that each character costs, when row i of P forecasts character i."""
-    return -np.log2([p[ALPHABET.index(character)] for p, character in zip(P, phrase)])
+    return -np.log2([p[ALPHABET.index(character)] for p, character in zip(P, phrase.lower())])
 
 
 def guesses(phrase: str, P: Array, context: int, *, with_bars: bool = True) -> Drawing:
     """A model reads a phrase. Row i of P forecasts character i from the ``context`` before it."""
-    t = np.array([ALPHABET.index(character) for character in phrase])
+    t = np.array([ALPHABET.index(character) for character in phrase.lower()])
     places = np.arange(len(t))
     bits = surprises(phrase, P)
 
@@ -130,14 +151,18 @@ def code_tree(codewords: dict[str, str]) -> Callable[[Axes], None]:
     return still
 
 
-def tallies(book: str, C: int, counted: range, parts: Sequence[range]) -> list[Array]:
-    """For the places of each part: how often their character followed their context in the counted
-    text, and how often that context came at all. Any smoothing can be scored from these."""
+def tallies(book: str, table: Counter[str], parts: Sequence[range]) -> list[Array]:
+    """For the places of each part: how often the table has their character after their context,
+    and how often it has that context at all. Any smoothing can be scored from these."""
+    C = len(next(iter(table))) - 1
     padded = " " * C + book
-    runs = [padded[i : i + C + 1] for i in range(len(book))]
-    followed = Counter(runs[i] for i in counted)
-    seen = Counter(runs[i][:-1] for i in counted)
-    return [np.array([(followed[runs[i]], seen[runs[i][:-1]]) for i in part]).T for part in parts]
+    seen: Counter[str] = Counter()
+    for run, times in table.items():
+        seen[run[:-1]] += times
+    return [
+        np.array([(table[padded[i : i + C + 1]], seen[padded[i : i + C]]) for i in part]).T
+        for part in parts
+    ]
 
 
 def cost(tally: Array, extra: float) -> Array:
@@ -180,21 +205,20 @@ def spelling(prompt: str, story: str, vocabulary: set[str]) -> str:
 
 def learning(
     costs: dict[int, float],
-    tables: dict[int, float],
+    rival: float,
     prompt: str,
     samples: dict[int, str],
     vocabulary: set[str],
 ) -> Drawing:
-    """The cost and a sample at some steps of training, and the tables' costs by their context."""
+    """The cost and a sample at some steps of training, beside the ``rival`` cost of counts."""
 
     def still(curve: Axes, sheet: Axes) -> None:
-        curve.set_xscale("symlog", linthresh=2, linscale=0.4)
-        curve.set(xlim=(-0.6, 1.5 * max(costs)), ylim=(1.6, 5.1))
+        curve.set_xscale("symlog", linthresh=10, linscale=0.5)
+        curve.set(xlim=(-2, 1.5 * max(costs)), ylim=(1.8, 5.1))
         curve.set(xlabel="steps of training", ylabel="bits a character")
         curve.set_xticks([0, 10, 100, 1000], ["0", "10", "100", "1000"])
-        for length, bits in tables.items():
-            curve.axhline(bits, color=GREY, linestyle=":", linewidth=1)
-            curve.text(-0.3, bits + 0.05, f"$C = {length}$", color=GREY, fontsize=9)
+        curve.axhline(rival, color=GREY, linestyle=":", linewidth=1.2)
+        curve.text(0, rival + 0.07, f"counts, {rival:.2f}", color=INK)
         curve.plot(list(costs), list(costs.values()), ".-", color=BLUE)
         sheet.axis("off")
 
@@ -207,25 +231,59 @@ def learning(
     return still, moving
 
 
-def shadow(rows: Array) -> tuple[Array, float]:
-    """The rows' first two principal components, and the share of their variance that these keep."""
-    directions, sizes, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
-    return directions[:, :2] * sizes[:2], float(np.sum(sizes[:2] ** 2) / np.sum(sizes**2))
+def spellings(models: dict[str, Callable[[str], Array]], text: str) -> Drawing:
+    """What each model gives to a word's sixth letter, after every spelling of its first five."""
+    heights = np.random.default_rng(0).permutation(np.linspace(-0.27, 0.27, 32))
+
+    def still(ax: Axes) -> None:
+        ax.set(xlim=(-0.02, 1.02), ylim=(1.45, -1), xlabel="probability of the right letter")
+        ax.set_yticks(range(len(models)), list(models))
+        ax.tick_params(axis="y", length=0)
+        ax.axhline(0.5, color=GREY, linewidth=0.5)
+
+    def moving(ax: Axes, word: str) -> str:
+        stem, k = word[:5], ALPHABET.index(word[5])
+        ways = ["".join(way) for way in product(*zip(stem, stem.upper()))]
+        met = np.array([way in text for way in ways])
+        heading = f"{ways[0]}, {ways[10]}, {ways[-1]} … → {word[5]}"
+        ax.text(0.5, -0.72, heading, color=INK, family="monospace", fontsize=TYPE_SIZE, **CENTRED)
+        means = []
+        for level, ((name, model), colour) in enumerate(zip(models.items(), (ORANGE, BLUE))):
+            q = np.array([model(way)[k] for way in ways])
+            for chosen, face in (met, colour), (~met, "none"):
+                ax.plot(q[chosen], level + heights[chosen], "o", color=colour, mfc=face, ms=6)
+            means.append(f"{name} {q.mean():.2f}")
+        return (
+            f"The training text has “{stem}” {text.lower().count(stem)} times, in {met.sum()} "
+            f"spellings. Mean probability of “{word[5]}”: {', '.join(means)}."
+        )
+
+    return still, moving
 
 
-def vowels_beside_vowels(rows: Array) -> int:
-    """How many vowels have another vowel as the letter at the least angle, seen from the mean."""
-    letters = (rows - rows.mean(axis=0))[1:]  # without the space
-    letters /= np.linalg.norm(letters, axis=1, keepdims=True)
-    cosines = letters @ letters.T
+def directions(rows: Array) -> Array:
+    """The rows as seen from their mean, each scaled to length 1."""
+    centred = rows - rows.mean(axis=0)
+    return centred / np.linalg.norm(centred, axis=1, keepdims=True)
+
+
+def shadow(rows: Array) -> Array:
+    """The first two principal components of the rows' ``directions``."""
+    points = directions(rows)
+    left, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    return left[:, :2] * sizes[:2]
+
+
+def capitals_paired(rows: Array) -> int:
+    """Of rows for a–z and then A–Z, how many capitals are nearest in angle to their own letter."""
+    cosines = directions(rows) @ directions(rows).T
     np.fill_diagonal(cosines, -1)
-    is_vowel = np.isin(list(ALPHABET[1:]), list(VOWELS))
-    return int(np.sum(is_vowel & is_vowel[cosines.argmax(axis=1)]))
+    return int(np.sum(cosines[26:].argmax(axis=1) == np.arange(26)))
 
 
 def moved_apart(places: Array, room: Array) -> Array:
     """Places for labels near these points, each with about this much ``room`` across and up."""
-    labels = places / room + (0, 0.6)
+    labels = places / room
     for _ in range(60):
         gaps = labels[:, None] - labels
         distances = np.linalg.norm(gaps, axis=2, keepdims=True) + np.eye(len(labels))[..., None]
@@ -234,65 +292,58 @@ def moved_apart(places: Array, room: Array) -> Array:
 
 
 def letter_map(tables: dict[int, Array]) -> Drawing:
-    """The ``shadow`` of a table of embeddings, at some steps of training."""
-    last, _ = shadow(tables[max(tables)])
-    last *= -np.sign(last[ALPHABET.index("a")])  # a component's sign is arbitrary
+    """The ``shadow`` of the embeddings of a–z and then A–Z, at some steps of training."""
+    letters = ALPHABET[1:] + ALPHABET[1:].upper()
+    last = shadow(tables[max(tables)])
+    last *= -np.sign(last[0])  # a component's sign is arbitrary
 
     def still(ax: Axes) -> None:
-        ax.set(xlim=(-1.15, 1.15), ylim=(-1.1, 1.25), xticks=[], yticks=[])
+        ax.set(xlim=(-1.17, 1.17), ylim=(-1.15, 1.15), xticks=[], yticks=[])
         ax.spines[:].set_visible(True)
 
     def moving(ax: Axes, step: int) -> str:
-        places, kept = shadow(tables[step])
+        places = shadow(tables[step])
         left, _, right = np.linalg.svd(places.T @ last)
         places = places @ left @ right  # turned to face as the last stage does
         places -= (places.max(axis=0) + places.min(axis=0)) / 2
-        places /= np.abs(places).max(axis=0)
-        labels = moved_apart(places, room=np.array([0.08, 0.14]))
-        ties = np.stack([places, (places + labels) / 2, np.full_like(places, np.nan)], axis=1)
-        ax.plot(*ties.reshape(-1, 2).T, color=GREY, linewidth=0.5)
-        ax.plot(*places.T, "o", color=BLUE, alpha=0.4, markersize=3, markeredgewidth=0)
-        for character, (across, up) in zip(visible(ALPHABET), labels):
-            colour, weight = (ORANGE, "bold") if character in VOWELS else (INK, "normal")
-            ax.text(across, up, character, color=colour, weight=weight, fontsize=12, **CENTRED)
+        places = moved_apart(places / np.abs(places).max(axis=0), room=np.array([0.08, 0.1]))
+        threads = np.stack([places[:26], places[26:], np.full((26, 2), np.nan)], axis=1)
+        ax.plot(*threads.reshape(-1, 2).T, color=BLUE, alpha=0.25, lw=4, solid_capstyle="round")
+        for letter, (across, up) in zip(letters, places):
+            colour, weight = (ORANGE, "bold") if letter.lower() in VOWELS else (INK, "normal")
+            ax.text(across, up, letter, color=colour, weight=weight, fontsize=12, **CENTRED)
         return (
-            f"The plane keeps {kept:.0%} of the variance. Vowels whose most similar letter, by "
-            f"angle in all dimensions, is a vowel: {vowels_beside_vowels(tables[step])} of 5."
+            "Capitals whose most similar letter, by angle in all dimensions, is their own small "
+            f"letter: {capitals_paired(tables[step])} of 26."
         )
 
     return still, moving
 
 
-def by_rarity(network_bits: Array, tables: dict[int, Array], extra: float) -> Drawing:
-    """The network against each table's ``tallies``, by how often the context had been seen."""
-    least_sightings = {"never": 0, "1–3": 1, "4–19": 4, "20–99": 20, "100+": 100}
-    groups = np.arange(len(least_sightings))
-    models = {"table": (-0.19, ORANGE, "///"), "network": (0.19, BLUE, "")}
+def same_curve(risks: Array, damaged: Array, chances: Array, ended: Array) -> Callable[..., None]:
+    """The sigmoid through the flights, and through the shares of places at which a word ended.
+    The ``risks`` and the ``chances`` are what each model gave to those events."""
+    reach = 6
+    z = np.linspace(-reach - 0.5, reach + 0.5, 105)
 
-    def still(ax: Axes) -> None:
-        ax.set(xlim=(-0.6, len(groups) - 0.4), ylim=(0, 5.4), ylabel="bits a character")
-        ax.set_xticks(groups, list(least_sightings))
-        ax.set_xlabel("times that the context was seen in training")
-        keys = [Rectangle((0, 0), 1, 1, fc=colour, hatch=h) for _, colour, h in models.values()]
-        ax.legend(keys, list(models), loc="upper right", ncols=2)
+    def still(flights: Axes, words: Axes) -> None:
+        for ax, event in (flights, "damage"), (words, "a space"):
+            ax.plot(z, sigmoid(z), color=BLUE)
+            ax.set(xlim=(z[0], z[-1]), ylim=(-0.17, 1.12), yticks=[0, 0.5, 1])
+            ax.set(xlabel="score $z$", ylabel=f"probability of {event}")
+        scores = np.log(risks / (1 - risks)).round(6)
+        flights.plot(*stacked(scores, damaged).T, "o", color=ORANGE, markersize=5)
+        groups = np.log(chances / (1 - chances)).round()
+        middles = np.arange(-reach, reach + 1)
+        shares = [ended[groups == middle].mean() for middle in middles]
+        words.plot(middles, shares, "o", color=ORANGE, markersize=5)
 
-    def moving(ax: Axes, length: int) -> str:
-        bits = {"table": cost(tables[length], extra), "network": network_bits}
-        group = np.digitize(tables[length][1], list(least_sightings.values())) - 1
-        for name, (shift, colour, hatch) in models.items():
-            means = [bits[name][group == g].mean() for g in groups]
-            drawn = ax.bar(groups + shift, means, 0.38, color=colour, hatch=hatch)
-            ax.bar_label(drawn, fmt="%.1f", fontsize=9)
-        sizes = ", ".join(map(str, np.bincount(group)))
-        overall = ", ".join(f"{name} {each.mean():.2f}" for name, each in bits.items())
-        return f"Places in each group: {sizes}. Bits a character over them all: {overall}."
-
-    return still, moving
+    return still
 
 
-def hidden_units(units: list[int], H: Array, X: Array, t: Array, Q: Array) -> Drawing:
+def hidden_units(units: list[int], H: Array, text: str, t: Array, Q: Array) -> Drawing:
     """Each unit's strongest contexts and its totals. H has a column for each of the ``units``;
-    its rows go with the contexts X, the characters t that came next, and the forecasts Q."""
+    its rows go with the places of the text, the characters t there, and the forecasts Q."""
     listed, K = 8, len(ALPHABET)
     in_text = np.array([np.bincount(t, h, K) for h in H.T])
     predicted = H.T @ Q
@@ -309,7 +360,7 @@ def hidden_units(units: list[int], H: Array, X: Array, t: Array, Q: Array) -> Dr
         m = units.index(unit)
         strongest: dict[str, float] = {}
         for i in np.argsort(-H[:, m]):
-            strongest["".join(ALPHABET[k] for k in X[i])] = H[i, m]
+            strongest[text[max(i - 5, 0) : i]] = H[i, m]
             if len(strongest) == listed:
                 break
         contexts.barh(range(listed), list(strongest.values()), 0.6, color=GREY)
@@ -339,7 +390,7 @@ def wiring(ax: Axes) -> None:
             corner = (2.6 + 0.4 * m, y - 0.3)
             ax.add_patch(Rectangle(corner, 0.4, 0.6, facecolor=colour, edgecolor=GREY, lw=0.5))
 
-    for j, character in enumerate(" alic"):
+    for j, character in enumerate("CaTeR"):
         y = 10 - 0.8 * j
         ax.text(0.7, y, visible(character), color=INK, **CENTRED)
         arrow(ax, (1.2, y), (1.2, 0), GREY)
@@ -355,9 +406,9 @@ def wiring(ax: Axes) -> None:
         (3.4, "hidden values $h$"),
     ):
         ax.text(7.7, y, label, color=INK, va="center")
-    p = np.where(np.arange(27) == ALPHABET.index("e"), 1.5, 0.07)
+    p = np.where(np.arange(27) == ALPHABET.index("p"), 1.5, 0.07)
     ax.bar(np.linspace(2.7, 7.3, 27), p, 0.13, bottom=0.3, color=BLUE)
-    ax.text(2.7 + 4.6 * 5 / 26, -0.15, "e", color=INK, **CENTRED)
+    ax.text(2.7 + 4.6 * ALPHABET.index("p") / 26, -0.15, "p", color=INK, **CENTRED)
     ax.text(7.7, 0.8, "27 probabilities $q$", color=INK, va="center")
 
 
