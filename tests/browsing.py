@@ -15,6 +15,9 @@ NO_BROWSER = (
     "or run `.venv/bin/playwright install chromium`, or set CHROMIUM to its path"
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Not Playwright's routing, which holds every request until the page has reported it. A worker that
+# waits for its own download may never do so.
+CUT_OFF = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Not a locator, which would walk the tens of thousands of elements of a chapter at each look.
 IS_TYPESET = """() => "typeset" in document.documentElement.dataset
   || !document.querySelector("script[src*='maths.js']")"""
@@ -29,7 +32,7 @@ def launch(playwright, prefer_shell=False):
     names += ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
     for name in [os.environ.get("CHROMIUM", ""), *names]:
         if path := shutil.which(name):
-            return playwright.chromium.launch(executable_path=path, args=QUIET)
+            return playwright.chromium.launch(executable_path=path, args=[*QUIET, CUT_OFF])
     return None
 
 
@@ -45,15 +48,15 @@ def open_page(browser, address, faults, width=1280, scheme="light", **options):
     )
     context.set_default_timeout(90_000)
 
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note_request(request):
+        if is_outside(request.url):
+            faults.append(f"outside request: {request.url}")
 
     def note_console(message):
         if message.type == "error":
             faults.append(f"console: {message.text} ({message.location['url']})")
 
-    context.route(is_outside, refuse)
+    context.on("request", note_request)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     page.on("console", note_console)

@@ -15,7 +15,8 @@ RUN_ALL = """async () => {
   const outcomes = [];
   for (const cell of document.querySelectorAll(".runnable")) {
     const tools = cell.querySelector(".cell-tools");
-    await new Promise((done) => {
+    await new Promise((done, fail) => {
+      setTimeout(() => fail(new Error(`Five minutes, and no end: ${cell.textContent}`)), 300_000);
       tools.addEventListener("toggle", done);
       tools.querySelector("[name=run]").click();
     });
