@@ -260,6 +260,6 @@ def _intervals(title: str, xlabel: str, names: list[str], values: Array, margins
     panel.dots(values, places, DOT)
     has_room_on_the_right = sum(panel.xlim) > 0
     anchor, right = ("start", 5) if has_room_on_the_right else ("end", -5)
-    for place, name in zip(places, names):
+    for place, name in zip(places.tolist(), names):
         panel.text(0, place, name, anchor, right, up=11)
     return panel
