@@ -21,7 +21,6 @@ sys.path.append(str(ROOT / "tests"))
 from browsing import NO_BROWSER, launch, serve  # noqa: E402
 
 ROUNDS = 3
-FIRST_RELEASE = "In release 0.1.0 a first visit was from 506 to 634 kB, by this method."
 
 BARE_WORKER = """import { loadPyodide } from "./pyodide.mjs";
 postMessage((await loadPyodide()).runPython("1 + 1"));"""
@@ -91,7 +90,6 @@ def measure(browser, site, bare):
             _, again = visit(context, addresses[-1], site, FIRST_RUN)
     heads = ["Chapter", "First visit, kB", "First Run / bare (≤ 1.6)", "Its MB (≤ 12)"]
     print(table([*heads, "SymPy"], rows))
-    print(FIRST_RELEASE)
     sizes = [f"{file.name} ({kilobytes([file]):.1f} kB)" for file in again]
     print("Asked of the browser's cache or the site by a Run on the next page:", sizes)
 
