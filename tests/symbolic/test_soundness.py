@@ -31,6 +31,8 @@ TINY = "softplus(-40) - exp(-41)"  # positive, though SymPy takes it to be negat
 GUARDED = "Sum(({} if j <= n else 0), (j, 6, n)) + n >= 6"
 DIAGONAL = "Sum((Sum(delta(i, j), (i, 6, n - 1)) if j <= n else 0), (j, 6, n)) = n - 6"
 AT_REST = "at(diff({}, a), a = 0) = 0"
+DECAY = "Integral(exp(-a[i] * y), (y, 0, oo))"
+ENTRIES = ARRAYS | {"define": {"z[i]": DECAY, "B[i]": "inv([[a[i]]])"}}
 
 
 @pytest.fixture
@@ -44,6 +46,9 @@ def case(scope, *lines, **options):
 
 
 UNPROVED = [
+    # A decimal that Python rounds to 2
+    case(LINE, "norm([x, y])**1.99999999999999999999 = x**2 + y**2"),
+    case(ARRAYS, f"norm(v)**2.{'0' * 250}1 = dot(v, v)"),
     # A sign that SymPy gets wrong, and would take out of a root
     *(case({"sizes": "N K"}, f"sqrt(({x})**2) = {x}") for x in ("1/(N*K) - 1e-9", "2/(N*K) - 1")),
     *(case(LINE, f"norm([{x}]) = -({x})") for x in (TINY, "log(1 + 1e-200) - 1e-201")),
@@ -222,13 +227,21 @@ REFUSED = [
     (ARRAYS, "xlogy(A, sigma(A)) = xlogy(A, sigma(A))", {}, "matrix algebra"),
     (LINE, "[[1, 1], [1, 1]] = 1", {}, "matrix algebra"),
     ({"real": "v[3] v1"}, "v[1] - v1 = 1", {"given": "v[1] = v1 + 1"}, "both be printed"),
+    # A hypothesis about one entry, which says nothing of the integral or inverse in another
+    *((ENTRIES, "z[N] > 0", {"given": text}, "to converge") for text in (
+        "finite(z[1])", "z[1] = 1", f"at(v[1], v[i] = {DECAY}) = 1", "finite(diff(h, z[1]))",
+    )),
+    (ENTRIES, "z[j] > 0", {"given": "z[i] < 2", "fixed": "i"}, "to converge"),
+    (LINE, "Integral(exp(-a*y), (y, 0, oo)) > 0",
+     {"given": "at(f(1), f(u) = 0 * Integral(exp(-u*y), (y, 0, oo))) = 0"}, "to be smooth"),
+    (ENTRIES, "a[N] != 0", {"given": "invertible(B[1])"}, "needs `invertible"),
     # A hypothesis that speaks of an integral or an inverse only under an empty range
     (LINE, "Integral(1/x, (x, 0, 1)) > 0",
      {"given": "finite(Sum(Integral(1/x, (x, 0, 1)), (j, 2, N)))"}, "not to be empty"),
     (LINE, "Integral(1/x, (x, 0, 1)) > 0",
      {"given": "Integral(Integral(1/x, (x, 0, 1)), (y, a, a)) = 0"}, "not to be empty"),
     (LINE, "N >= 2",
-     {"given": "invertible([[1 + Sum(inv([[N - 1]])[1, 1], (j, 2, N))]])"}, "not to be empty"),
+     {"given": "invertible([[1 + Sum(inv([[N - 1]])[1, 1], (j, 2, N))]])"}, "needs `invertible"),
     ({"real": "a", "variables": {"x": "0, a/a"}}, "at(x, x = 0) = 0", {}, "may be empty"),
     (LINE, "y = 1",
      {"given": ["n >= 0", "y = Sum((j / (j*n) if x > 0 else 0), (j, 1, n))", "x > 0"]}, "be empty"),
@@ -267,6 +280,9 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
 @pytest.mark.parametrize(
     ("scope", "lines", "options"),
     [
+        case(LINE, "norm([3, 4])**2.0 = 25"),
+        case(ENTRIES, "z[N] > 0", given=[f"finite({DECAY})", "z[1] = 1"]),
+        case(ENTRIES, "B[N][1, 1] * a[N] = 1", given=["a[i] != 0", "invertible(B[1])"]),
         case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
         case(LINE, DIAGONAL, given="n >= 6"),
         case(LINE, "exp(2**-60) > 1 + 2**-60"),
@@ -315,6 +331,22 @@ def test_a_cited_result_brings_in_no_letter_with_an_empty_range():
     Scope("a b").derive("lemma-between", "Between", "2*a <= 2*b", given="a <= b")
     line = ("N >= 3", use("lemma-between", a="3 + 0*r", b="r + N - r"))
     assert Scope(**ARRAYS).audit(line)[-1].status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("names", "m", "length"), [("m[2]", "m", "m[1]"), ("m(u)", "m(u)", "m(1)")]
+)
+def test_a_cited_array_takes_its_shape_from_the_replaced_names(names, m, length):
+    given = f"{length} >= 1"
+    source = Scope(positive="a[k]", integer=names, indices={"k": length})
+    source.derive("lemma-last", "Last", f"a[{length}] > 0", given=given)
+
+    def status(claim, entry):
+        cited = use("lemma-last", {"a[j]": entry, m: f"2*{m} - 1"})
+        return Scope(integer=names).audit((claim, cited), given=given)[-1].status
+
+    assert status(f"{length} < 2", f"{length} + 1 - j") == "undecided"
+    assert status(f"2*{length} > 1", "j") == "proved"
 
 
 def test_a_product_of_entries_is_printed_as_one():

@@ -166,8 +166,7 @@ def limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
         raise DerivationError(f"a limit moves one number, and `{text_of(letter)}` is not one")
 
     def need(term: Expr, what: str, kind: str) -> None:
-        text = f"`{text_of(tree)}` {what}"
-        meaning.conditions.append(Condition(Fact(term, "="), text, kind, source=tree))
+        meaning.need(term, "=", f"`{text_of(tree)}` {what}", kind, tree)
 
     found = []
     for sign in sides[:1] if is_infinite(point) else sides:
@@ -246,8 +245,9 @@ def replacement(
             body = meaning.number(value, inner)
         meaning.conditions += [c.under(*parameters) for c in conditions]
         # `at` may have to differentiate the formula; a citation checks what its source needs.
-        if owner is meaning:
-            for fact in regularity(body, set(parameters), smooth=True):
+        integrals = [c.fact.term for c in conditions if c.kind == "converges"]  # which may cancel
+        for term in (body, *integrals) if owner is meaning else ():
+            for fact in regularity(term, set(parameters), smooth=True):
                 meaning.need(fact.term, fact.relation, f"`{text_of(value)}` to be smooth")
         return Formula(parameters, body)
     with owner.collecting():

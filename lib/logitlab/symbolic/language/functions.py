@@ -45,7 +45,7 @@ def applied(
     if len(inputs) != wanted and not (name in ("max", "min") and len(inputs) > 2):
         raise DerivationError(f"`{text_of(tree)}` should have {wanted} argument(s)")
     if name in ("inv", "det"):
-        return _square(meaning, name, inputs[0], text_of(tree.args[0]))
+        return _square(meaning, name, inputs[0], tree)
     if name in ON_ARRAYS:
         if name == "norm":
             meaning.need(tensors.squared_norm(inputs[0]), ">", f"`{text_of(tree)} > 0`", "kink")
@@ -106,17 +106,18 @@ def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) ->
     return x
 
 
-def _square(meaning: Meaning, name: str, matrix: Tensor, text: str) -> Tensor:
+def _square(meaning: Meaning, name: str, matrix: Tensor, tree: ast.Call) -> Tensor:
+    need = f"`invertible({text_of(tree.args[0])})`"
     if (explicit := tensors.written_out(matrix)) is not None:
         determinant = tensors.determinant(explicit)
         if name == "det":
             return Tensor(determinant)
-        meaning.need(determinant, "!=", f"`invertible({text})`", "invertible")
+        meaning.need(determinant, "!=", need, "invertible", tree)
         return entrywise(lambda x: x / determinant, tensors.adjugate(explicit))
     if name == "det":
         raise DerivationError("det needs a matrix of fixed size")
     axes = tuple(map(copy_of, matrix.axes))
     inverse = Tensor(Inverse(Matrix.over(matrix.axes, matrix.entry), *axes), axes)
     for both in (tensors.times(matrix, inverse), tensors.times(inverse, matrix)):
-        meaning.need(both.entry - Delta(*both.axes), "=", f"`invertible({text})`", "invertible")
+        meaning.need(both.entry - Delta(*both.axes), "=", need, "invertible", tree)
     return inverse

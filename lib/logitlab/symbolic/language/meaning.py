@@ -60,7 +60,7 @@ class Condition:
     nudges: tuple[Expr, ...] = ()  # an integral is differentiated with respect to these, at 0
     far: Variable | None = None  # it need hold only once this variable is large
     inside: tuple[Variable, ...] = ()  # the bound letters around it, the outermost first
-    source: Tree | None = None  # the limit that it is about
+    source: Tree | None = None  # the limit or inverse that it is about
 
     def under(self, *letters: Variable) -> "Condition":
         return replace(self, inside=(*letters, *self.inside))
@@ -93,8 +93,10 @@ class Meaning(ABC):
         finally:
             self.conditions = outer
 
-    def need(self, term: Expr, relation: str, need: str, kind: str = "sign") -> None:
-        self.conditions.append(Condition(Fact(term, relation), need, kind))
+    def need(
+        self, term: Expr, relation: str, need: str, kind: str = "sign", source: Tree | None = None
+    ) -> None:
+        self.conditions.append(Condition(Fact(term, relation), need, kind, source=source))
 
     def symbol(self, name: str) -> Expr:
         kind = self.vocabulary[name].kind
@@ -165,7 +167,7 @@ class Meaning(ABC):
                 return entrywise(neg, self.value(operand, env))
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.value(operand, env)
-            case ast.BinOp(ast.Call(ast.Name("norm"), [inner]), ast.Pow(), ast.Constant(2)):
+            case ast.BinOp(ast.Call(ast.Name("norm"), [inner]), ast.Pow(), ast.Constant(int(2))):
                 return Tensor(tensors.squared_norm(self.value(inner, env)))  # which has no kink
             case ast.BinOp(left, _, right):
                 return self.operation(tree, self.value(left, env), self.value(right, env))

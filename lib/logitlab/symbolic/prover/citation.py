@@ -74,8 +74,8 @@ def _carry_over(
     pointwise = there.vocabulary.free(ast.Tuple(cases))
     fixed = source.get("fixed", [])
     letters = {}
-    # Sizes come before the shapes that they give, and numbers before the ranges that they end.
-    free.sort(key=lambda n: (names[n].is_letter, bool(names[n].form), names[n].kind != "size"))
+    # A name comes after those in its shape or range, each of which brings in fewer names.
+    free.sort(key=lambda name: len(there.vocabulary.free(ast.Name(name))))
     for name in free:
         entry = names[name]
         if name not in chosen:

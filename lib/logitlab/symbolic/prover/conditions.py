@@ -28,11 +28,10 @@ def read_statement(
     meaning: Meaning, tree: Tree, extra: Bindings | None = None
 ) -> tuple[list[Fact], list[Condition]]:
     """What a hypothesis says, which includes that its integrals converge, and what it needs."""
-    kinds, facts = ["converges"], []
+    inverse, facts = None, []
     if called(tree) in ("finite", "invertible") and isinstance(tree, ast.Call):
-        inverse = ast.Call(ast.Name("inv"), tree.args, [])
-        kinds += ["invertible"] if called(tree) == "invertible" else []
-        _, conditions = meaning.read(inverse if len(kinds) > 1 else ast.List(tree.args[:1]), extra)
+        inverse = ast.Call(ast.Name("inv"), tree.args, []) if called(tree) != "finite" else None
+        _, conditions = meaning.read(inverse or ast.List(tree.args), extra)
     else:
         trees, relations = sides(tree)
         if not relations:
@@ -40,13 +39,20 @@ def read_statement(
         read = [meaning.read(side, extra) for side in trees]
         conditions = [condition for _, found in read for condition in found]
         facts = [fact_of(a[0], r, b[0]) for a, r, b in zip(read, relations, read[1:])]
-    said = [c for c in conditions if c.kind in kinds and not (c.guards or c.nudges or c.far)]
+    said = [c for c in conditions if (inverse and c.source is inverse) or _is_written(meaning, c)]
     implied = [_settled(c) if c.kind == "converges" else c.fact for c in said]
-    # Under an empty range, a hypothesis would say nothing of an integral or an inverse.
+    # Under an empty range, a hypothesis would say nothing of an integral.
     filled = [
         Condition(has_a_value(x), "its ranges not to be empty") for c in said for x in c.inside
     ]
     return implied + facts, [c for c in conditions if c not in said] + filled
+
+
+def _is_written(meaning: Meaning, c: Condition) -> bool:
+    """Whether it is about an integral in the text. An array is read whole, though z[1] says nothing
+    of the integral in z[2], so no letter in it may be an array's axis."""
+    is_plain = c.kind == "converges" and not (c.guards or c.nudges or c.far)
+    return is_plain and {*meaning.letters.values(), *c.inside} >= {*variables_in(c.fact.term)}
 
 
 def _settled(condition: Condition) -> Fact:
