@@ -1,14 +1,16 @@
 """The pictures of chapter 8. A live figure's function gives its still part and its moving part."""
 
 from collections.abc import Callable, Iterable
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 
 from logitlab import mlp, optimize
 from logitlab.activations import sigmoid
 from logitlab.drawings.networks import Array, Parts, Place, edges, node, shade_logit
+from logitlab.drawings.strokes import parted
 from logitlab.figures import BLUE, GREY, INK, ORANGE, PAPER, arrow, scatter_classes
 
 # The small network of the worked example, and its one example.
@@ -65,16 +67,31 @@ def _write(ax: Axes, place: Place, value: float, form: str = ".2f", boxed: bool 
     ax.text(*place, text, ha="center", va="center", fontsize=10, bbox=box, zorder=5)
 
 
-def _on_first_lines(ax: Axes, numbers: Array, form: str) -> None:
-    for j, m in np.ndindex(2, 2):
-        # Beside a level line, which would pass for a minus sign; clear of where the others cross.
-        place = (1, 1.18 * ROWS[j]) if j == m else (0.6, 0.4 * ROWS[j])
-        _write(ax, place, numbers.item(j, m), form, boxed=True)
+#: The centre of each quantity's box in the worked example. A weight's box lies on its line.
+BOXES = {
+    "x1": (-0.25, 1.2), "x2": (-0.25, -1.2),
+    "U11": (1.25, 1.8), "U21": (1.25, 0.6), "U12": (1.25, -0.6), "U22": (1.25, -1.8),
+    "a1": (2.4, 1.2), "a2": (2.4, -1.2), "h1": (3.45, 1.2), "h2": (3.45, -1.2),
+    "V1": (4.5, 1.2), "V2": (4.5, -1.2), "z": (5.3, 0.0),
+}  # fmt: skip
+WIDE, TALL = 0.86, 0.42  # half of a box: the value is above the centre, and the derivative below
 
 
-def _on_second_lines(ax: Axes, numbers: Array, form: str) -> None:
-    for row, number in zip(ROWS, numbers):
-        _write(ax, (4.1, row / 2), number, form, boxed=True)
+def _half_box(name: str) -> tuple[Rectangle, Place]:
+    """The half that holds a value, or for a name such as ``dh1`` its derivative, and its middle."""
+    x, y = BOXES[name.removeprefix("d")]
+    if name.startswith("x"):  # an input needs no derivative
+        return Rectangle((x - TALL / 2, y - TALL / 2), TALL, TALL), (x, y)
+    bottom = y - TALL if name.startswith("d") else y
+    return Rectangle((x - WIDE / 2, bottom), WIDE, TALL), (x, bottom + TALL / 2)
+
+
+def _fill_in(ax: Axes, numbers: dict[str, float], form: str = ".2f") -> None:
+    for name, number in numbers.items():
+        half, middle = _half_box(name)
+        half.set(color=ORANGE if name.startswith("d") else BLUE, alpha=0.25, linewidth=0)
+        ax.add_patch(half)
+        _write(ax, middle, number, form)
 
 
 def backprop_by_hand() -> Parts:
@@ -82,59 +99,62 @@ def backprop_by_hand() -> Parts:
     values = mlp.forward(TOY, TOY_X)
     (dU, d), (dV, (e,)) = mlp.backward(TOY, values, TOY_T)
     a, h, z = TOY_X[0] @ TOY_U, values[1][0], values[2].item()
-    p, slope = sigmoid(z), 1 - h**2
-    stages = [
-        "The input is x = (1, 2), and the weights are on the lines.",
-        f"Weighted sums: a₁ = 0.5 × 1 − 0.5 × 2 = {a[0]:g}, and a₂ = {a[1]:g}.",
-        f"Activations: h₁ = tanh({a[0]:g}) = {h[0]:.2f}, and h₂ = {h[1]:.2f}.",
-        f"The logit is z = 2h₁ + h₂ = {z:.2f}, so p = {p:.2f} and the loss is {-np.log(p):.2f}.",
-        f"Turn back. The output error is e = p − t = {e:.2f}.",
-        "Each output weight's derivative is its hidden value h times e.",
-        "Each hidden value's derivative is its output weight times e.",
-        f"Multiply by the slopes 1 − h², {slope[0]:.2f} and {slope[1]:.2f}, "
-        f"to get d = ({d[0]:.2f}, {d[1]:.2f}).",
-        "Each first-layer weight's derivative is its input x times d. That is all six.",
+    p, slope, dh = sigmoid(z), 1 - h**2, TOY_V * e
+
+    def named(letter: str, numbers: Array) -> dict[str, float]:
+        return {
+            letter + "".join(str(i + 1) for i in index): number
+            for index, number in np.ndenumerate(numbers)
+        }
+
+    # What each stage finds, the halves that its sentence uses, and the sentence.
+    stages: list[tuple[dict[str, float], str, str]] = [
+        ({}, "", "The inputs x and the weights U and V are given."),
+        (named("a", a), "x1 x2 U11 U21", f"Weighted sums: a₁ = 0.5 × 1 − 0.5 × 2 = {a[0]:g}."),
+        (named("h", h), "a1", f"Hidden values: h₁ = tanh({a[0]:g}) = {h[0]:.2f}."),
+        ({"z": z}, "h1 h2 V1 V2", f"The logit is z = 2h₁ + h₂ = {z:.2f}, so p = {p:.2f}."),
+        ({"dz": e}, "z", f"Turn back. The output error is p − t = {p:.2f} − 1 = {e:.2f}."),
+        (
+            named("dV", dV[:, 0]),
+            "h1 dz",
+            f"Value × error: {h[0]:.2f} × ({e:.2f}) = {dV[0, 0]:.2f}.",
+        ),
+        (named("dh", dh), "V1 dz", f"Weight × error: 2 × ({e:.2f}) = {dh[0]:.2f}."),
+        (named("da", d), "dh1", f"Through the slope: {slope[0]:.2f} × ({dh[0]:.2f}) = {d[0]:.2f}."),
+        (named("dU", dU), "x2 da1", f"Value × error again: 2 × ({d[0]:.2f}) = {dU[1, 0]:.2f}."),
     ]
-    columns = at_x, at_a, at_h, at_z = 0, 2, 3.2, 5
-    slopes_by = [rf"$\partial\ell/\partial {letter}$" for letter in "ahz"]
+    routes = [f"x{j} U{j}{m} a{m}" for j, m in product("12", "12")] + ["a1 h1 V1", "a2 h2 V2"]
 
-    def still(ahead: Axes, back: Axes) -> None:
-        for ax, colour, title, heads in [
-            (ahead, BLUE, "forwards: values →", ["$x$", "$a$", "$h$", "$z$"]),
-            (back, ORANGE, "← backwards: derivatives of the loss", ["", *slopes_by]),
-        ]:
-            ax.set(xlim=(-0.5, 5.5), ylim=(-1.5, 1.9), title=title)
-            ax.axis("off")
-            for row in ROWS:
-                ax.plot([at_a, *columns], [-row, row, row, row, 0], color=GREY, linewidth=1)
-                node(ax, (at_x, row), "", GREY if ax is back else colour, 37)
-                node(ax, (at_a, row), "", colour, 37)
-                node(ax, (at_h, row), "", colour, 37)
-            node(ax, (at_z, 0), "", colour, 37)
-            for column, head in zip(columns, heads):
-                ax.text(column, 1.55, head, ha="center")
-        for row, number in zip(ROWS, TOY_X[0]):
-            _write(ahead, (at_x, row), number, "g")
-        _on_first_lines(ahead, TOY_U, "g")
-        _on_second_lines(ahead, TOY_V, "g")
+    def still(ax: Axes) -> None:
+        ax.set(xlim=(-0.5, 5.8), ylim=(-2.3, 2.75))
+        ax.axis("off")
+        for route in routes:
+            for (x0, y0), (x1, y1) in pairwise(BOXES[name] for name in route.split()):
+                edge = x0 + (TALL if x0 == BOXES["x1"][0] else WIDE) / 2
+                ax.plot([edge, x1 - WIDE / 2], [y0, y1], color=GREY, linewidth=1.2)
+        for side in ROWS:
+            (x0, y0), (x1, _) = BOXES["V1"], BOXES["z"]
+            ax.plot([x0 + WIDE / 2, x1], [side * y0, side * TALL], color=GREY, linewidth=1.2)
+        for name, (x, y) in BOXES.items():
+            if not name.startswith("x"):
+                corner = x - WIDE / 2, y - TALL
+                ax.add_patch(Rectangle(corner, WIDE, 2 * TALL, fill=False, color=GREY, lw=0.7))
+        for letter, x in {name[0]: x for name, (x, _) in BOXES.items()}.items():
+            ax.text(x, 2.45, f"${letter}$", ha="center")
+        _fill_in(ax, named("x", TOY_X[0]) | named("U", TOY_U) | named("V", TOY_V), "g")
 
-    def moving(ahead: Axes, back: Axes, stage: int) -> str:
-        for first_stage, ax, column, numbers in [
-            (1, ahead, at_a, a),
-            (2, ahead, at_h, h),
-            (3, ahead, at_z, np.array([z])),
-            (4, back, at_z, np.array([e])),
-            (6, back, at_h, TOY_V * e),
-            (7, back, at_a, d),
-        ]:
-            if stage >= first_stage:
-                for row, number in zip([0] if column == at_z else ROWS, numbers):
-                    _write(ax, (column, row), number)
-        if stage >= 5:
-            _on_second_lines(back, dV[:, 0], ".2f")
-        if stage >= 8:
-            _on_first_lines(back, dU, ".2f")
-        return stages[stage].replace("-0", "−0")
+    def moving(ax: Axes, stage: int) -> str:
+        for found, _, _ in stages[: stage + 1]:
+            _fill_in(ax, found)
+        _, used, sentence = stages[stage]
+        for name in used.split():
+            half, _ = _half_box(name)
+            half.set(fill=False, color=INK, linewidth=2, zorder=4)
+            ax.add_patch(half)
+        if stage >= 2:
+            for row, number in zip(ROWS, slope):
+                ax.text(2.92, 1.88 * row, f"slope {number:.2f}", ha="center", va="center", size=10)
+        return sentence.replace("-", "−")
 
     return still, moving
 
@@ -235,29 +255,42 @@ def misread(images: Array, labels: Array, guesses: Array) -> Callable[[Axes], No
     return draw
 
 
-def backprop_chain(ax: Axes) -> None:
-    """The values of the forward pass, above the errors of the backward pass."""
+def race_for_the_gradient(sizes: list[int]) -> Parts:
+    """The derivatives that nudging and backpropagation have found, for the same work.
 
-    def label(x: float, y: float, text: str, colour: str = INK) -> None:
-        ax.text(x, y, text, color=colour, ha="center", va="center")
+    Work is counted in multiplications along the lines: one for each weight in a run, and on the
+    way back one for its derivative and, except in the first layer, one to pass the error on.
+    """
+    columns = [[(x, (n - 1) / 2 - i) for i in range(n)] for x, n in enumerate(sizes)]
+    layers = [np.array([*product(*pair)], dtype=float) for pair in pairwise(columns)]
+    lines = np.concatenate(layers[::-1])  # from the last layer to the first, for both methods
+    run = len(lines)
+    by_nudging = run * (2 + np.arange(run))  # the first run only finds the loss to compare with
+    cost_back = np.where(lines[:, 0, 0] > 0, 2, 1)
+    by_backprop = run + np.cumsum(cost_back)
 
-    ax.set(xlim=(-0.35, 5.35), ylim=(-1.75, 1.25))
-    ax.axis("off")
-    for n, (name, size) in enumerate(zip(["x", "a", "h", "z", "o", r"\ell"], "DMMKK1")):
-        node(ax, (n, 0.3), f"${name}$", BLUE, 29)
-        label(n, 1.08, f"${size}$", GREY)
-    for n, name in enumerate(["$U, b$", "$f$", "$V, c$", "", "$t$"]):
-        arrow(ax, (n + 0.29, 0.3), (0.42, 0), BLUE)
-        label(n + 0.5, 0.68, name)
-    for n, name in enumerate(["$d$", "$Ve$", "$e$"], 1):
-        node(ax, (n, -0.7), name, ORANGE, 29)
-        ax.plot([n, n], [0.3, -0.7], ":", color=GREY, linewidth=1)
-    ax.plot([5, 5], [0.3, -0.7], color=ORANGE, linewidth=1.6)
-    for tail, length, name in [(5, 1.71, "$o - t$"), (2.71, 0.42, "$V$"), (1.71, 0.42, "$f'(a)$")]:
-        arrow(ax, (tail, -0.7), (-length, 0), ORANGE)
-        label(tail - length / 2, -1.12, name)
-    label(1, -1.55, r"for $U$: $x\,d^\top$")
-    label(3, -1.55, r"for $V$: $h\,e^\top$")
+    def draw(ax: Axes, some: Array, colour: str, width: float) -> None:
+        ax.plot(parted(some[..., 0]), parted(some[..., 1]), color=colour, linewidth=width)
+
+    def still(nudging: Axes, backprop: Axes) -> None:
+        for ax, title in [(nudging, "nudge each weight"), (backprop, "send the error back")]:
+            draw(ax, lines, GREY, 0.5)
+            ax.plot(*np.concatenate(columns).T, "o", ms=15, mfc=PAPER, mec=INK, zorder=3)
+            reach = max(sizes) / 2
+            ax.set(xlim=(-0.25, len(sizes) - 0.75), ylim=(-reach, reach), title=title)
+            ax.axis("off")
+
+    def moving(nudging: Axes, backprop: Axes, work: int) -> str:
+        counts = []
+        for ax, price in [(nudging, by_nudging), (backprop, by_backprop)]:
+            counts.append(np.sum(price <= work))
+            if work <= run:  # both begin with the same run forwards
+                draw(ax, np.concatenate(layers)[:work], BLUE, 1.4)
+            elif counts[-1]:
+                draw(ax, lines[price <= work], ORANGE, 2.2)
+        return f"Of {run} derivatives, nudging has {counts[0]} and backpropagation has {counts[1]}."
+
+    return still, moving
 
 
 def training_run(widths: Iterable[int], activations: Iterable[str]) -> Parts:
