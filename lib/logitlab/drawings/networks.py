@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from logitlab import datasets, logistic, mlp
@@ -139,9 +141,10 @@ def _fence_plane(ax: Axes) -> None:
 
 
 def three_units() -> Parts:
-    """A network whose three sigmoid units fence in a triangle, and its values at one input."""
-    inputs, hidden, output = [(0, 0.6), (0, -0.6)], [(2, 1.1), (2, 0), (2, -1.1)], (4, 0)
-    size = 34
+    """Three sigmoid units that fence in a triangle, each drawn as a map of its answers."""
+    inputs = [(0, 0.6), (0, -0.6)]
+    # The centre of each map, and half its side: the three units, and then the logit.
+    maps = [(2.1, 1.4, 0.62), (2.1, 0, 0.62), (2.1, -1.4, 0.62), (4.75, 0, 0.95)]
 
     def forward(X: Array) -> tuple[Array, Array]:
         h = sigmoid(X @ FENCE_U + FENCE_B)
@@ -150,31 +153,40 @@ def three_units() -> Parts:
     def still(space: Axes, diagram: Axes) -> None:
         _fence_plane(space)
         first, second, points = plane(space, 61)
-        z = forward(points)[1].reshape(first.shape)
-        space.contourf(first, second, z, [0, np.inf], colors=[ORANGE], alpha=0.3)
+        h, z = forward(points)
+        space.contourf(
+            first, second, z.reshape(first.shape), [0, np.inf], colors=[ORANGE], alpha=0.3
+        )
         for m, (weights, bias) in enumerate(zip(FENCE_U.T, FENCE_B), 1):
             _unit_line(space, weights, bias, color=GREEN, linewidth=1.2)
             x, y = 1.15 * weights / np.linalg.norm(weights)
             space.text(x, y, str(m), ha="center", va="center")
-        edges(diagram, inputs, hidden)
-        edges(diagram, hidden, [output])
-        for column, letter, colour in [(inputs, "x", BLUE), (hidden, "h", GREEN)]:
-            for n, place in enumerate(column, 1):
-                node(diagram, place, f"${letter}_{n}$", colour, size)
-        node(diagram, output, "$p$", ORANGE, size)
-        for _, y in hidden:
-            diagram.text(3.05, y / 2 + (0.1 if y >= 0 else -0.28), "−6", ha="center")
-        diagram.set(xlim=(-0.6, 4.6), ylim=(-1.6, 1.6))
+        greens = [np.array([to_rgba(GREEN, 0.7 * value) for value in unit]) for unit in h.T]
+        colours = [*greens, SIGNED(0.5 + z / 12)]
+        for (x, y, half), pixels in zip(maps, colours):
+            square = (x - half, x + half, y - half, y + half)
+            image = pixels.reshape(*first.shape, 4)
+            diagram.imshow(image, extent=square, origin="lower", interpolation="none")
+            corner = x - half, y - half
+            diagram.add_patch(Rectangle(corner, 2 * half, 2 * half, fill=False, color=GREY, lw=0.7))
+        for m, (x, y, half) in enumerate(maps[:3], 1):
+            edges(diagram, inputs, [(x - half, y)])
+            edges(diagram, [(x + half, y)], [(3.8, y / 3)])
+            diagram.text(
+                x - half - 0.06, y + (0.42 if y >= 0 else -0.3), f"$h_{m}$", ha="right", va="center"
+            )
+            diagram.text(3.3, 0.66 * y + (0.15 if y >= 0 else -0.35), "−6", ha="center")
+        for n, place in enumerate(inputs, 1):
+            node(diagram, place, f"$x_{n}$", BLUE, 28)
+        diagram.text(4.75, 1.1, "logit $z$", ha="center")
+        diagram.set(xlim=(-0.4, 5.8), ylim=(-2.1, 2.1))
         diagram.axis("off")
 
     def moving(space: Axes, diagram: Axes, x1: float, x2: float) -> str:
         h, z = forward(np.array([x1, x2]))
-        space.plot(x1, x2, "o", color=BLUE, markersize=7)
-        for place, value, colour in zip(
-            [*hidden, output], [*h, sigmoid(z)], [GREEN] * 3 + [ORANGE]
-        ):
-            filled = round(size * float(value) ** 0.5)  # its area shows the value
-            diagram.plot(*place, "o", color=colour, ms=filled, mew=0, alpha=0.55, zorder=3.5)
+        space.plot(x1, x2, "o", color=INK, markersize=7)
+        across, up, half = np.transpose(maps)
+        diagram.plot(across + half * x1 / 2, up + half * x2 / 2, "o", color=INK, markersize=5)
         values = ", ".join(f"{value:.2f}" for value in h)
         return f"h = ({values}), so z = {z:.1f} and p = {sigmoid(z):.2f}.".replace("-", "−")
 
@@ -224,6 +236,7 @@ def folding_xor(U: Array, b: Array, V: Array, c: Array) -> Parts:
     def still(inputs: Axes, hidden: Axes) -> None:
         scatter_classes(inputs, bits, xor, size=9)
         inputs.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), xticks=[0, 1], yticks=[0, 1])
+        inputs.set_aspect("equal")
         hidden.set(xlim=(-0.6, 2.6), ylim=(-1.4, 1.4), xticks=[0, 1, 2], yticks=[-1, 0, 1])
         _name_the_planes(inputs, hidden)
         shade_logit(hidden, lambda H: H @ V + c, 60)
@@ -304,29 +317,33 @@ def three_activations(values: Axes, slopes: Axes) -> None:
 
 
 def what_units_learnt(network: mlp.Network, test: datasets.Dataset) -> Callable[[Axes, Axes], None]:
-    """Four hidden units' weights as images, and each unit's mean vote on each of the ten digits."""
-    (U, _), (V, _) = network.layers
-    towards_odd = (U * np.sign(V.T) / np.abs(U).max(axis=0)).T
+    """The images on which each hidden unit votes most strongly, and its mean vote on each digit."""
+    _, (V, _) = network.layers
     votes = mlp.forward(network, test.X)[1] * V.T
+    ranked = np.argsort(votes, axis=0).T
     means = np.array([votes[test.t == digit].mean(axis=0) for digit in EVEN + ODD]).T
     places = np.append(np.arange(5), np.arange(5) + 5.6)
-    floors = -11.0 * np.arange(len(V))  # far enough apart for the largest votes
+    floors = -12.0 * np.arange(len(V))  # far enough apart for the largest votes
     names = [f"unit {m + 1}" for m in range(len(V))]
 
     def draw(images: Axes, bars: Axes) -> None:
-        for m, (weights, name) in enumerate(zip(towards_odd, names)):
-            left, top = 1.1 * (m % 2), 1.1 * (m // 2)
-            _image(images, weights, left, top, odd=True)
-            images.text(left + 0.5, top - 0.04, name, ha="center")
-        images.set(xlim=(0, 2.1), ylim=(2.02, -0.18))
+        for m, (order, name) in enumerate(zip(ranked, names)):
+            for column in range(3):
+                _image(images, test.X[order[column]], column, 1.15 * m, odd=False)
+                _image(images, test.X[order[-1 - column]], column + 3.3, 1.15 * m, odd=True)
+            images.text(-0.1, 1.15 * m + 0.45, name, ha="right", va="center")
+        for middle, title in [(1.5, "surest of even"), (4.8, "surest of odd")]:
+            images.text(middle, -0.2, title, ha="center")
+        images.set(xlim=(-1.1, 6.3), ylim=(4.5, -0.6))
         images.axis("off")
-        for floor, row in zip(floors, means):
+        for floor, row, name in zip(floors, means, names):
             bars.bar(places, row, 0.75, bottom=floor, color=np.where(row > 0, ORANGE, BLUE))
             bars.axhline(floor, color=GREY, linewidth=0.8)
+            bars.text(places[-1] + 0.8, floor, name, va="center")
         bars.axvline(places[4:6].mean(), color=GREY, linestyle=":", linewidth=1)
         bars.set_xticks(places, [str(digit) for digit in EVEN + ODD])
-        bars.set_yticks(floors, names)
-        bars.set(xlabel="digit", title="mean vote, upwards for odd")
+        bars.set_yticks(np.add.outer(floors, [-4, 0, 4]).ravel(), ["−4", "0", "4"] * len(V))
+        bars.set(xlim=(-0.7, places[-1] + 0.7), xlabel="digit", ylabel="mean vote for odd")
 
     return draw
 
