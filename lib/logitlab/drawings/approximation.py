@@ -15,7 +15,7 @@ from logitlab import mlp
 from logitlab.activations import relu, sigmoid
 from logitlab.approximation import broken_line, relu_network, staircase
 from logitlab.drawings.strokes import parted
-from logitlab.figures import BLUE, GREY, INK, ORANGE
+from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, arrow
 from logitlab.symbolic import curvature_bound
 
 Array = NDArray[np.float64]
@@ -288,7 +288,7 @@ def folding_a_tent() -> Parts:
 
     def still(before: Axes, after: Axes) -> None:
         before.axhline(0.5, color=GREY, linestyle=":", linewidth=1)
-        for ax, title in [(before, "into the last layer"), (after, "out of it")]:
+        for ax, title in [(before, "the last layer folds"), (after, "and stretches")]:
             ax.set(xlim=(0, 1), ylim=(-0.05, 1.05), xlabel="$x$", title=title)
             ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
 
@@ -299,6 +299,9 @@ def folding_a_tent() -> Parts:
         for ax, y in [(before, entering), (after, leaving)]:
             for half, colour in [(entering <= 0.5, BLUE), (entering >= 0.5, ORANGE)]:
                 ax.plot(x, np.where(half, y, np.nan), color=colour, linewidth=1.3)
+        folded = np.where(entering >= 0.5, 1 - entering, np.nan)
+        before.plot(x, folded, "--", color=ORANGE, linewidth=1.3)
+        arrow(before, (0.97 if layers == 1 else x[entering.argmax()], 0.85), (0, -0.7), INK)
         corners = np.count_nonzero(np.diff(leaving, 2))
         return f"{2 * layers} units draw {corners + 1} pieces."
 
@@ -421,7 +424,7 @@ def _draw_landscape(ax: Axes, landscape: Landscape) -> None:
     bands = [(abs(height) <= level, GREY), (height < -level, BLUE), (height > level, ORANGE)]
     for band, colour in bands:
         joined = seen & (band | np.roll(band, 1))  # one point more, to meet the next colour
-        ax.plot(across, np.where(joined, up, np.nan), color=colour, linewidth=0.6)
+        ax.plot(across, np.where(joined, up, np.nan), color=colour, linewidth=0.75)
 
 
 def bump_from_ridges() -> Parts:
@@ -429,13 +432,24 @@ def bump_from_ridges() -> Parts:
     # Averaged over all directions, this profile gives exactly exp(−r²).
     ridge = broken_line(lambda s: 1 - 2 * s * dawsn(s), -4.5, 4.5, 60)
     side = np.linspace(-REACH, REACH, 61)
+    cuts: list[tuple[str, tuple[Array, Array], dict[str, Any]]] = [
+        ("$x_1$", (side, 0 * side), {"color": INK, "linewidth": 1.4}),
+        ("$x_2$", (0 * side, side), {"color": GREEN, "linewidth": 2, "linestyle": "--"}),
+    ]
 
     def still(view: Axes, cut: Axes) -> None:
         view.set(xlim=(-4.2, 4.2), ylim=(-1.1, 1.75))
+        for name, end in [("$x_1$", (3.6, 0, -0.05)), ("$x_2$", (0, -3.6, -0.05))]:
+            across, up = _on_the_page(*np.array(end)[:, None])
+            view.text(across[0], up[0], name, ha="center", va="center")
+        for name, _, style in cuts:
+            cut.plot([], [], label=f"along {name}", **style)
+        cut.legend(loc="upper center", ncols=2)
         view.axis("off")
         cut.axhline(0, color=GREY, linewidth=0.8)
         cut.plot(side, np.exp(-(side**2)), **TARGET)
-        cut.set(xlim=(-3, 3), ylim=(-0.4, 1.1), xlabel="$x_1$", ylabel="height along $x_2 = 0$")
+        cut.set(xlim=(-3, 3), ylim=(-0.4, 1.4), yticks=[0, 0.5, 1])
+        cut.set(xlabel="place along the cut", ylabel="height")
 
     def moving(view: Axes, cut: Axes, count: int, ditches: bool) -> str:
         profile = ridge(ridge.knots) if ditches else relu(ridge(ridge.knots))
@@ -445,7 +459,11 @@ def bump_from_ridges() -> Parts:
             return np.asarray(np.interp(along, ridge.knots, profile).mean(axis=0))
 
         _draw_landscape(view, landscape)
-        cut.plot(side, landscape(side, 0 * side), color=INK, linewidth=1.4)
+        for _, path, style in cuts:
+            height = landscape(*path)
+            cut.plot(side, height, **style)
+            across, up = _on_the_page(*path, height)
+            view.plot(across, np.where(_in_view(landscape, *path), up, np.nan), **style)
         x1, x2 = np.meshgrid(side, side)
         worst = np.abs(landscape(x1, x2) - np.exp(-(x1**2) - x2**2)).max()
         return f"Widest gap from the bell, anywhere in the landscape: {worst:.2f}."
