@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from logitlab import datasets, features, logistic
 from logitlab.activations import logit
-from logitlab.figures import GREY, INK, ORANGE, scatter_classes
+from logitlab.figures import INK, ORANGE, PURPLE, scatter_classes
 
 Array = NDArray[np.float64]
 
@@ -81,7 +81,7 @@ def fits_to_samples(
             ax.set(xlim=(37, 56), ylim=(15, 21.5), xticks=[40, 45, 50, 55])
             ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)", title=f"degree {degree}")
             for z, _ in fits[degree]:
-                ax.contour(lengths, depths, z, [0], colors=GREY, linewidths=0.7)
+                ax.contour(lengths, depths, z, [0], colors=PURPLE, linewidths=1.1)
 
     def moving(*axes: Axes, sample: int) -> str:
         train, counts = halves[sample - 1][0], []
@@ -89,7 +89,7 @@ def fits_to_samples(
             z, missed = fits[degree][sample - 1]
             scatter_classes(ax, train.X, train.t == "Chinstrap", size=4.5)
             ax.contourf(lengths, depths, z, [0, np.inf], colors=[ORANGE], alpha=0.15, zorder=0)
-            ax.contour(lengths, depths, z, [0], colors=INK, linewidths=1.6)
+            ax.contour(lengths, depths, z, [0], colors=INK, linewidths=2.2)
             ax.plot(*missed.T, "x", color=INK, markersize=5)
             counts.append(f"{len(missed)} at degree {degree}")
         return f"Mistakes on held-out birds: {', '.join(counts)}."

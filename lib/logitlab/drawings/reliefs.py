@@ -112,7 +112,6 @@ def _on_plane(x1: ArrayLike, x2: ArrayLike) -> Array:
 
 def _floor_and_pole(space: Axes) -> None:
     """The unit square with its two axes, and a height axis on its far corner."""
-    space.fill(*over_square(CORNERS[:, 0], CORNERS[:, 1], 0), color=GREY, alpha=0.18, linewidth=0)
     space.plot(*over_square([0, 1, 1, 0, 0], [0, 0, 1, 1, 0], 0), color=GREY, linewidth=1)
     for x1, x2, words in ((0, -0.26, "(0, 0)"), (1.1, -0.26, "(1, 0)"), (-0.26, 1, "(0, 1)"),
                           (1.22, 0.7, "(1, 1)")):  # fmt: skip
@@ -131,16 +130,14 @@ def square_and_plane(space: Axes, inputs: Axes) -> None:
     """The square of XOR under a sloping plane, and the same square from above."""
     _floor_and_pole(space)
     roof = _on_plane(*ROOF.T)
-    space.fill(*roof, color=ORANGE, alpha=0.2, linewidth=0)
-    space.fill(*roof, fill=False, edgecolor=ORANGE, linewidth=1.4)
-    for total in (0.75, 1, 1.25, 1.5, 1.75):  # level lines, which show the slope
-        x1 = np.array([max(total - 1, 0), min(total, 1)])
-        space.plot(*_on_plane(x1, total - x1), color=ORANGE, linewidth=0.5)
+    space.fill(*roof, color=ORANGE, alpha=0.3, linewidth=0)
+    space.fill(*roof, fill=False, edgecolor=ORANGE, linewidth=2)
     for corner in CORNERS[DIFFER == 1]:
         post = np.column_stack([over_square(corner[0], corner[1], 0), _on_plane(*corner)])
         space.plot(*post, color=INK, linewidth=1.2)
     space.plot(*_on_plane(1, 1), "o", color=ORANGE, markersize=4)
     space.text(0.1, 1.12, "class 1 is under\nthe roof", color=ORANGE)
+    space.text(0.5, -0.13, "the floor", color=BLUE, ha="center", va="center")
     space.set(xlim=(-0.28, 1.72), ylim=(-0.22, 1.95), title="with a third feature")
     space.axis("off")
     scatter_classes(inputs, CORNERS, DIFFER, size=11)
@@ -169,10 +166,10 @@ def lift_corner(space: Axes, inputs: Axes, lift: float) -> str:
     """Give every point the height ``lift`` × x₁x₂, and show what the plane then cuts off."""
     x1, x2 = CORNERS.T
     heights = lift * x1 * x2
-    along, ends = np.meshgrid(np.linspace(0, 1, 6), [0, 1], indexing="ij")
+    along, ends = np.meshgrid(np.linspace(0, 1, 4), [0, 1], indexing="ij")
     u, v = np.vstack([along, ends]), np.vstack([ends, along])
     net = over_square(u, v, lift * u * v)  # the lifted floor: each of its threads stays straight
-    space.plot(parted(net[0]), parted(net[1]), color=BLUE, linewidth=0.6)
+    space.plot(parted(net[0]), parted(net[1]), color=BLUE, linewidth=1.2)
     scatter_classes(space, over_square(x1, x2, heights).T, DIFFER, size=11)
     _draw_hyperbola(inputs, lift)
     under = x1 + x2 - 2 * heights > 0.5
