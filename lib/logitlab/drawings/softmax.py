@@ -1,4 +1,4 @@
-"""Chapter 4's pictures: a penguin to drag, the pushes on its logits, and the digits' weights."""
+"""Chapter 4's pictures: a penguin to drag, its logits as planes, and the digits' weights."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from logitlab import logistic, losses, metrics
 from logitlab.activations import softmax
 from logitlab.datasets import Dataset
+from logitlab.drawings.regions import positive_part, rectangle, regions
 from logitlab.figures import (
     BLUE,
     COLOURS,
@@ -29,6 +30,8 @@ Array = NDArray[np.float64]
 Parts = tuple[Callable[..., None], Callable[..., str]]
 
 SPECIES = ["Adélie", "Chinstrap", "Gentoo"]
+BILLS, FLIPPERS = (30, 62), (168, 235)  # the plane that is shown, in millimetres
+FRAME = rectangle(BILLS, FLIPPERS)
 STRONG = 0.2  # of the largest weight: such pixels are dotted, for those who cannot see the colour
 SURE = (0.5, 0.75, 0.9, 0.99)  # the probabilities at which a species' tint deepens
 CORNERS = [(9 * (digit % 5), 13 * (digit // 5)) for digit in range(10)]  # of the ten pictures
@@ -41,7 +44,7 @@ def penguin_plane(ax: Axes, birds: Dataset) -> None:
         loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=0.6,
         handletextpad=0, markerscale=1.6, borderaxespad=0,
     )  # fmt: skip
-    ax.set(xlim=(30, 62), ylim=(168, 235), xlabel="bill length (mm)", ylabel="flipper length (mm)")
+    ax.set(xlim=BILLS, ylim=FLIPPERS, xlabel="bill length (mm)", ylabel="flipper length (mm)")
 
 
 def star(ax: Axes, bill: float, flipper: float) -> None:
@@ -49,7 +52,20 @@ def star(ax: Axes, bill: float, flipper: float) -> None:
     ax.plot(bill, flipper, "*", color=INK, markersize=12, markeredgewidth=0)
 
 
-def _shade_confidence(ax: Axes, logits: Callable[[Array], ArrayLike]) -> None:
+def draw_claims(ax: Axes, models: Sequence[logistic.Model]) -> None:
+    """Draw each yes-or-no model's boundary, and tint the side on which it says yes."""
+    for model, colour in zip(models, COLOURS):
+        claim = positive_part(rectangle((0, 99), (99, 299)), model.weights, float(model.bias))
+        ax.fill(*claim.T, facecolor=(colour, 0.2), edgecolor=colour, linewidth=1.5, zorder=0)
+
+
+def draw_regions(ax: Axes, W: Array, b: Array) -> None:
+    """Tint and outline the region in which each species has the largest logit."""
+    for region, colour in zip(regions(W, b, FRAME), COLOURS):
+        ax.fill(*region.T, facecolor=(colour, 0.22), edgecolor=INK, linewidth=1, zorder=0)
+
+
+def shade_confidence(ax: Axes, logits: Callable[[Array], ArrayLike]) -> None:
     """Draw the borders, and tint each species' region more deeply where it is more probable."""
     bill, flipper, points = plane(ax, 60)
     z = np.asarray(logits(points)).T.reshape(-1, *bill.shape)
@@ -66,20 +82,19 @@ def bird_to_drag(
     name: str,
     birds: Dataset,
     answers: Callable[[Array], ArrayLike],
+    backdrop: Callable[[Axes], None],
     *,
     caption: str,
     alt: str,
-    logits: Callable[[Array], ArrayLike] | None = None,
 ) -> LiveFigure:
-    """A movable bird, and the three ``answers`` for it. ``logits`` tints the regions."""
+    """A movable bird over a ``backdrop``, and the three ``answers`` for it."""
 
     def still(ax: Axes, bars: Axes) -> None:
         penguin_plane(ax, birds)
-        if logits:
-            _shade_confidence(ax, logits)
+        backdrop(ax)
         bars.axhline(1, color=GREY, linestyle="--", linewidth=0.8)
         bars.set_xticks(range(4), [*SPECIES, "total"])
-        bars.set(xlim=(-0.6, 3.6), ylim=(0, 1.15 if logits else 2.1), ylabel="probability")
+        bars.set(xlim=(-0.6, 3.6), ylim=(0, 2.1), ylabel="probability")
 
     def moving(ax: Axes, bars: Axes, bill: float, flipper: float) -> str:
         p = np.ravel(answers(np.array([[bill, flipper]])))
@@ -94,9 +109,59 @@ def bird_to_drag(
         "flipper": Slider("flipper (mm)", steps(175, 230, 5), start=205),
     }
     return LiveFigure(
-        name, still, moving, controls, panels=2, height=2.8, caption=caption, alt=alt,
+        name, still, moving, controls, panels=2, caption=caption, alt=alt,
         handles=[Handle(("bill", "flipper"), lambda bill, flipper: (bill, flipper))],
     )  # fmt: skip
+
+
+def _oblique(points: Array, height: ArrayLike) -> Array:
+    """Where heights above some birds fall on the page, seen from in front and above."""
+    along, back = ((points - FRAME[0]) / (FRAME[2] - FRAME[0])).T
+    return np.array([along + 0.12 * back, 0.58 * back + np.asarray(height)])
+
+
+def three_planes(birds: Dataset, W: Array, b: Array) -> Parts:
+    """``still`` and ``moving`` for the highest logit over the plane, and a cut at one flipper."""
+    bills, styles = np.linspace(*BILLS, 65), ("-", "--", ":")
+
+    def on_top(points: Array) -> Array:
+        return _oblique(points, 0.66 + 0.015 * (points @ W.T + b).max(axis=1))
+
+    def still(space: Axes, cut: Axes) -> None:
+        for k, (region, colour) in enumerate(zip(regions(W, b, FRAME), COLOURS)):
+            space.fill(*_oblique(region, 0), facecolor=(colour, 0.15), edgecolor=GREY, lw=0.8)
+            space.fill(*on_top(region), facecolor=(colour, 0.4), edgecolor=INK, linewidth=1)
+            for level in range(4, 22, 2):  # level lines, which show the slope
+                above = positive_part(region, W[k], b[k] - level)
+                space.fill(*on_top(above), fill=False, edgecolor=colour, linewidth=0.5)
+        for name, (across, up) in zip(SPECIES, [(0.13, 0.04), (0.8, 0.04), (0.27, 0.5)]):
+            space.text(across, up, name, ha="center", va="center")
+        meeting = np.linalg.solve(W[1:] - W[0], b[0] - b[1:])
+        for foot in np.vstack([FRAME[:3], meeting])[:, None]:
+            space.plot(*np.hstack([_oblique(foot, 0), on_top(foot)]), ":", color=GREY, lw=1)
+        scatter_classes(space, _oblique(birds.X, 0).T, birds.t, size=2.6)
+        space.text(0.5, -0.03, "bill length →", ha="center", va="top")
+        space.text(1.13, 0.28, "flipper →", ha="center", va="center", rotation=74)
+        space.set(xlim=(-0.03, 1.2), ylim=(-0.12, 1.48), title="the highest of three planes")
+        space.axis("off")
+        cut.set(xlim=BILLS, ylim=(-20, 30), xlabel="bill length (mm)", ylabel="logit")
+        cut.set_title("all three, along the cut")
+        for style, colour, name in zip(styles, COLOURS, SPECIES):
+            cut.plot([], [], style, color=colour, label=name)
+        cut.legend(loc="upper center")
+
+    def moving(space: Axes, cut: Axes, flipper: float) -> str:
+        points = np.column_stack([bills, np.full_like(bills, flipper)])
+        z = points @ W.T + b
+        space.plot(*on_top(points), color=INK, linewidth=2)
+        space.plot(*_oblique(points[[0, -1]], 0), "--", color=INK, linewidth=1)
+        cut.plot(bills, z.max(axis=1), color=INK, linewidth=5, alpha=0.35)
+        for logit, colour, style in zip(z.T, COLOURS, styles):
+            cut.plot(BILLS, logit[[0, -1]], style, color=colour)
+        winners = [SPECIES[k] for k in dict.fromkeys(z.argmax(axis=1))]
+        return f"Highest, from left to right: {', then '.join(winners)}."
+
+    return still, moving
 
 
 def smooth_maximum(third: ArrayLike) -> Array:
