@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from logitlab import logistic
 from logitlab.datasets import Dataset
-from logitlab.figures import BLUE, COLOURS, GREY, INK, ORANGE, PAPER, shade_classes
+from logitlab.drawings.regions import positive_part, rectangle, regions
+from logitlab.figures import BLUE, COLOURS, GREY, INK, ORANGE, PAPER, scatter_classes, shade_classes
 
 Array = NDArray[np.float64]
 Parts = tuple[Callable[..., None], Callable[..., str]]
@@ -20,6 +21,12 @@ PLACES = np.array([
     [32, 213], [38, 207], [43.7, 201], [34, 192], [40, 174], [43.5, 174], [50, 187], [46.7, 200.5],
     [60, 198], [53, 209], [60, 218], [58, 225], [49, 219], [45.5, 207], [39, 214], [33, 220],
 ])  # fmt: skip
+#: Where the sketch puts the digits 0 to 9, and the inputs at which its wall can be held.
+CLUMPS = np.array([
+    [1.4, 1.2], [2.2, 6.8], [8.3, 1.2], [8.5, 6.7], [1.5, 4.1],
+    [4.9, 1.4], [10.7, 3.7], [5.2, 7.0], [6.9, 4.3], [4.2, 4.3],
+])  # fmt: skip
+GRIPS = (0.2, 11.8)
 
 
 def legend_above(ax: Axes, labels: Sequence[str]) -> None:
@@ -44,9 +51,10 @@ def segment_in_regions(W: Array, b: Array) -> Parts:
             normal = W[k] - W[k - 1]
             along = np.array([-normal[1], normal[0]]) / np.linalg.norm(normal)
             along *= np.sign((W[k] - W[k - 2]) @ along)  # away from the third class
-            plane.plot(*np.transpose([meeting, meeting + 60 * along]), color=GREY, linewidth=0.8)
+            plane.plot(*np.transpose([meeting, meeting + 60 * along]), color=GREY, linewidth=1.2)
+            plane.plot(*np.transpose([meeting, meeting - 60 * along]), "--", color=GREY, lw=0.7)
         plane.plot(*PLACES.T, ".", color=GREY)
-        for name, (bill, flipper) in zip(SPECIES, [(34, 180), (56, 176), (44, 228)]):
+        for name, (bill, flipper) in zip(SPECIES, [(34, 180), (56, 176), (39, 228)]):
             plane.text(bill, flipper, name, ha="center")
         leads.axhline(0, color=GREY, linewidth=0.8)
         leads.set(xlim=(0, 1), ylim=(-25, 25), xlabel=r"$\lambda$", ylabel="margin of $u$'s class")
@@ -62,7 +70,7 @@ def segment_in_regions(W: Array, b: Array) -> Parts:
         k = z[0].argmax()
         for l, height in zip(sorted({0, 1, 2} - {k}), (-17, -22)):  # each with its line of the key
             leads.plot([0.04, 0.14], [height, height], STYLES[l], color=COLOURS[l])
-            leads.text(0.17, height, f"over {SPECIES[l]}", va="center", fontsize=9)
+            leads.text(0.17, height, f"over {SPECIES[l]}", va="center")
             leads.plot([0, 1], z[:, k] - z[:, l], STYLES[l], color=COLOURS[l])
         met = [SPECIES[l] for l in dict.fromkeys(np.linspace(z[0], z[1], 2001).argmax(axis=1))]
         if len(met) == 1:
@@ -110,16 +118,37 @@ def two_hulls() -> Parts:
     return still, moving
 
 
-def five_folds(ax: Axes) -> None:
-    """A strip for each round of cross-validation."""
-    for turn, fold in np.ndindex(5, 5):
-        colour, word = (ORANGE, "test") if fold == turn else (GREY, "train")
-        ax.barh(turn, 0.95, 0.8, fold, color=colour, alpha=0.3)
-        ax.text(fold + 0.475, turn, word, ha="center", va="center", fontsize=9)
-        if fold == 0:
-            ax.text(-0.1, turn, f"round {turn + 1}", ha="right", va="center", fontsize=9)
-    ax.set(xlim=(-1, 5), ylim=(4.5, -0.5))
-    ax.axis("off")
+def ten_clumps() -> Parts:
+    """``still`` and ``moving`` for ten made-up clumps, cut by one wall and into ten regions."""
+    turns = np.linspace(0, 2 * np.pi, 7, endpoint=False)
+    ring = 0.72 * np.column_stack([np.cos(turns), np.sin(turns)])
+    jitter = np.random.default_rng(0).normal(scale=0.08, size=(70, 2))
+    points = (CLUMPS[:, None] + ring).reshape(-1, 2) + jitter
+    odd = np.repeat(np.arange(10) % 2, len(ring))
+    frame = rectangle((-0.5, 12.5), (-0.5, 8.5))
+
+    def still(wall: Axes, cells: Axes) -> None:
+        # These logits give each point to the nearest clump.
+        for digit, region in enumerate(regions(CLUMPS, -(CLUMPS**2).sum(axis=1) / 2, frame)):
+            cells.fill(*region.T, facecolor=(COLOURS[digit % 2], 0.2), edgecolor=INK, lw=0.8)
+        for ax, title in ((wall, "two classes: one wall"), (cells, "ten classes, merged")):
+            scatter_classes(ax, points, odd, size=4.5)
+            for digit, (across, up) in enumerate(CLUMPS):
+                ax.text(across, up, str(digit), ha="center", va="center", fontsize=12)
+            ax.set(xlim=(-0.5, 12.5), ylim=(-0.5, 8.5), aspect="equal", title=title)
+            ax.axis("off")
+
+    def moving(wall: Axes, cells: Axes, left: float, right: float) -> str:
+        theta = np.array([left - right, GRIPS[1] - GRIPS[0]])
+        b = -theta @ [GRIPS[0], left]
+        for sign, colour in ((1, ORANGE), (-1, BLUE)):
+            side = positive_part(frame, sign * theta, sign * b)
+            wall.fill(*side.T, facecolor=(colour, 0.2), edgecolor=INK, linewidth=0.8, zorder=0)
+        wall.plot(GRIPS, [left, right], "o-", color=INK)
+        wrong = np.sum((points @ theta + b > 0) != odd)
+        return f"The wall is wrong on {wrong} of the {len(odd)} points."
+
+    return still, moving
 
 
 def picture(ax: Axes, pixels: Array, left: float, top: float = 0, size: float = 8) -> None:
@@ -144,24 +173,31 @@ def odd_and_even(digits: Dataset) -> Callable[..., None]:
     return draw
 
 
-def two_blends(digits: Dataset, shares: Array) -> Callable[..., None]:
-    """A drawing of the odd and the even blend with these shares, each by its six main images."""
+def two_blends(digits: Dataset, shares: Array) -> Parts:
+    """``still`` and ``moving`` for blends of the ``count`` odd and even images of largest share."""
+    sides = [shares * (digits.t % 2 == side) for side in (1, 0)]
 
-    def draw(*panels: Axes) -> None:
-        for ax, side, word in zip(panels, (1, 0), ("odd", "even")):
-            own = shares * (digits.t % 2 == side)
-            for n, i in enumerate(np.argsort(-own)[:6]):
-                left, top = 4.7 * (n % 3), 5.4 * (n // 3)
-                picture(ax, digits.X[i], left, top, 3.7)
-                words = f"{digits.t[i]}: {own[i]:.0%}"
-                ax.text(left + 1.85, top + 3.95, words, ha="center", va="top", fontsize=9)
-            ax.text(14.6, 4.5, "→", ha="center", va="center")
-            picture(ax, own @ digits.X, 16, 0.5)
-            ax.text(20, 8.9, "the same picture", ha="center", va="top", fontsize=9)
-            ax.set(xlim=(-1, 25), ylim=(10.6, -0.2), title=f"a blend of {word} digits")
+    def still(*panels: Axes) -> None:
+        for ax, word in zip(panels, ("odd", "even")):
+            ax.set(xlim=(-0.3, 24.3), ylim=(14.3, -0.3), aspect="equal")
+            ax.set_title(f"a blend of {word} digits")
+            ax.text(9, 7, "→", ha="center", va="center")
             ax.axis("off")
 
-    return draw
+    def moving(*panels: Axes, count: int) -> str:
+        blends = []
+        for ax, own in zip(panels, sides):
+            chosen = np.argsort(-own)[:count]
+            for n, i in enumerate(chosen[:6]):
+                picture(ax, digits.X[i], 4.2 * (n % 2), 1 + 4.2 * (n // 2), 3.6)
+            blends.append(np.average(digits.X[chosen], axis=0, weights=own[chosen]))
+            picture(ax, blends[-1], 10.2, 0, 14)
+        gap = np.abs(blends[0] - blends[1]).max()
+        if gap < 1e-10:
+            return "The two pictures agree in every pixel."
+        return f"In the worst pixel, the two pictures differ by {gap:.1%} of full ink."
+
+    return still, moving
 
 
 def walk_between(digits: Dataset, reader: logistic.Model) -> Parts:
@@ -180,7 +216,7 @@ def walk_between(digits: Dataset, reader: logistic.Model) -> Parts:
         leads.plot([], [], color=ORANGE, label="best odd")
         leads.plot([], [], "--", color=BLUE, label="best even")
         leads.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
-        leads.set(xlim=(-0.04, 1.04), ylim=(0, 8), xlabel=r"$\lambda$", ylabel="logit")
+        leads.set(xlim=(-0.04, 1.04), ylim=(0, 9), xlabel=r"$\lambda$", ylabel="logit")
 
     def moving(images: Axes, leads: Axes, pair: tuple[int, int], share: float) -> str:
         x = fade(pair, np.array([share]))
@@ -190,7 +226,7 @@ def walk_between(digits: Dataset, reader: logistic.Model) -> Parts:
         z = reader.logits(fade(pair, fine))
         leads.plot(fine, z[:, 1::2].max(axis=1), color=ORANGE)
         leads.plot(fine, z[:, ::2].max(axis=1), "--", color=BLUE)
-        leads.plot([share, share], [0, 8], color=INK, linewidth=1)
+        leads.plot([share, share], [0, 9], color=INK, linewidth=1)
         leads.plot(share, 0.7, "o", color=INK)
         digit = reader.predict(x)[0]
         return f"The model reads {digit}, which is {'odd' if digit % 2 else 'even'}."
