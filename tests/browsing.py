@@ -15,8 +15,6 @@ NO_BROWSER = (
     "or run `.venv/bin/playwright install chromium`, or set CHROMIUM to its path"
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-# Not Playwright's routing, which holds every request until the page has reported it. A worker that
-# waits for its own download may never do so.
 CUT_OFF = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Not a locator, which would walk the tens of thousands of elements of a chapter at each look.
 IS_TYPESET = """() => "typeset" in document.documentElement.dataset

@@ -25,6 +25,7 @@ FOR_A_CALL = 60_000  # one `derive`, `audit` or `check`; the book needs up to 49
 FOR_A_SEARCH = 50_000  # one step, or one side condition
 SYMPY_CALLS = 400_000  # Python calls inside one of SymPy's algorithms, which count nothing
 CALLS_PER_UNIT = 20
+GRACE = 1_000  # calls; a generator that is being closed would swallow an interruption
 # What SymPy raises when it meets a term that it cannot handle.
 SYMPY_FAILURES = (ArithmeticError, NotImplementedError, TypeError, PoleError, BasePolynomialError)
 
@@ -92,7 +93,7 @@ def ask_sympy(question: Callable[[], Result]) -> Result | None:
     def count(frame: Any, *_: Any) -> None:
         nonlocal calls
         calls += 1
-        if calls > most and not frame.f_code.co_flags & CO_GENERATOR:  # which may swallow it
+        if calls > most + (GRACE if frame.f_code.co_flags & CO_GENERATOR else 0):
             raise _Interrupt
 
     tracer = sys.gettrace()
