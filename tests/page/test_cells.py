@@ -118,6 +118,30 @@ def test_the_readers_file_is_there_for_later_cells(cells):
     assert run(cells[3], code).startswith("[1. 2. 3.]\n")
 
 
+def test_an_output_is_marked_while_code_above_it_differs_from_what_it_ran_on(cells):
+    status = cells[1].get_by_role("status")
+    run(cells[1])
+    write(cells[0], "z = 1")
+    expect(status).to_have_text("Something above has changed since this ran.")
+    press(cells[0], "Reset")
+    expect(status).to_have_text("")
+
+
+def test_a_new_file_outdates_later_outputs_until_they_are_run_again(visit, toy_address):
+    page = visit(toy_address)
+    _, earlier, cell, later = page.locator(".runnable").all()
+    for why in ("Not yet run with your file.", "Something above has changed since this ran."):
+        with page.expect_file_chooser() as chooser:
+            press(cell, "Use my file")
+        chooser.value.set_files({"name": "marks.csv", "mimeType": "text/csv", "buffer": b"x,y\n"})
+        expect(cell.get_by_role("status")).to_contain_text("name the target")
+        expect(later.get_by_role("status")).to_have_text(why)
+        press(cell, "Run all below")
+        assert finish(later).startswith("marks.csv")
+        expect(later.get_by_role("status")).to_have_text("Done.")
+    expect(earlier.get_by_role("status")).to_have_text("")
+
+
 def test_after_a_reload_the_reader_is_asked_for_their_file_again(visit, toy_address):
     page = visit(toy_address)
     cell = page.locator(".runnable").nth(2)

@@ -16,18 +16,37 @@ let readersFile = null;
 
 export class Cell extends Runner {
   #box;
-  #ran = "";
+  #filesChosen = 0;
+  /** The cell's code and all that stood above it, at its last run. */
+  #ran = { code: "", above: "" };
 
   /** @param {HTMLElement} box */
   constructor(box) {
     super(find(box, ".cell-tools"), find(box, ".cell_input"));
     this.#box = box;
     cells.set(this.number, this);
-    if (this.button("file")) this.on("file", () => chooseFile(".csv,.tsv,.txt", (file) => this.#use(file)));
     if (this.code.isEdited) this.changed(true);
-    if (this.button("file") && fileLine(this.code.text) !== fileLine(this.code.original)) {
+    if (this.button("file")) this.#offerFile();
+  }
+
+  #offerFile() {
+    this.on("file", () => chooseFile(".csv,.tsv,.txt", (file) => this.#use(file)));
+    this.on("onwards", () => this.#runOnwards());
+    if (fileLine(this.code.text) !== fileLine(this.code.original)) {
       this.say("Your file was not kept. Press “Use my file” to choose it again.");
     }
+  }
+
+  get #earlier() {
+    return [...cells.values()].filter((cell) => cell.number < this.number);
+  }
+
+  get #later() {
+    return [...cells.values()].filter((cell) => cell.number > this.number);
+  }
+
+  get #above() {
+    return JSON.stringify(this.#earlier.map((cell) => [cell.code.text, cell.#filesChosen]));
   }
 
   /**
@@ -35,7 +54,7 @@ export class Cell extends Runner {
    * @param {string[]} sources
    */
   call(listener, sources) {
-    this.#ran = this.code.text;
+    this.#ran = { code: this.code.text, above: this.#above };
     const edited = [...cells.values()].filter((cell) => cell.code.isEdited);
     const edits = Object.fromEntries(edited.map((cell) => [cell.number, cell.code.text]));
     return logitlab.python.stream("logitlab.page.running.run_cell", listener, sources, edits, this.number, readersFile);
@@ -57,25 +76,47 @@ export class Cell extends Runner {
       this.result.note("This used your edit of ", ...links, ".");
     }
     if (!outcome.error) this.say(this.result.box.hidden ? "Done, with no output." : "Done.");
-    if (this.code.text !== this.#ran) this.#showStale();
+    this.#showIfStale();
   }
 
   /** @param {boolean} isKept */
   changed(isKept) {
     super.changed(isKept);
     this.#box.classList.remove("is-stale");
-    const shown = this.hasRun ? this.#ran : this.code.original;
-    if (this.code.text !== shown && isKept && !this.isRunning) this.#showStale();
+    if (isKept && !this.isRunning) this.#showIfStale();
+    this.#tellLaterCells();
   }
 
-  #showStale() {
-    this.#box.classList.add("is-stale");
-    this.say("Edited, and not yet run.");
+  #tellLaterCells() {
+    for (const cell of this.#later) if (!cell.isRunning) cell.#showIfStale();
+  }
+
+  /** Why the output on show may not be what a run would give now. */
+  #whyStale() {
+    if (this.code.text !== (this.hasRun ? this.#ran.code : this.code.original)) return "Edited, and not yet run.";
+    if (this.hasRun) return this.#ran.above === this.#above ? "" : "Something above has changed since this ran.";
+    const followsFile = this.#earlier.some((cell) => cell.#filesChosen);
+    return followsFile && this.#box.querySelector(".cell_output") ? "Not yet run with your file." : "";
+  }
+
+  #showIfStale() {
+    const why = this.#whyStale();
+    if (why || this.#box.classList.contains("is-stale")) this.say(why);
+    this.#box.classList.toggle("is-stale", Boolean(why));
   }
 
   async reset() {
     await super.reset();
     this.#box.classList.remove("has-run", "is-stale");
+  }
+
+  /** Runs the later cells that are not folded away, as far as the first that fails. */
+  async #runOnwards() {
+    for (const cell of this.#later.filter((one) => one.#box.checkVisibility())) {
+      this.say("Running the cells below…");
+      if (!(await cell.run())) return this.say("Stopped at a cell below.");
+    }
+    this.say("The cells below have run.");
   }
 
   /** @param {File} file */
@@ -84,8 +125,10 @@ export class Cell extends Runner {
       return this.say(`That file is over ${LARGEST_FILE_MB} MB. Use the notebook for it.`);
     }
     readersFile = { name: file.name, content: new Uint8Array(await file.arrayBuffer()) };
+    this.#filesChosen++;
+    this.#tellLaterCells();
     await this.code.replace(this.code.text.replace(FILE_LINE, () => `file = ${JSON.stringify(file.name)}`));
-    this.say("Now name the target, and run the cells below. The file stays in this page.");
+    this.say("Now name the target, and press “Run all below”. The file stays in this page.");
   }
 }
 

@@ -109,13 +109,17 @@ export class Runner {
     if (text !== original) this.#offerUndo(text);
   }
 
+  /** @returns {Promise<boolean>} whether it ran to its end */
   async run() {
-    if (this.isRunning) return;
+    if (this.isRunning) return false;
+    let hasSucceeded = false;
     queue.push(this);
     this.#showButtons();
     this.say(queue[0] === this ? "Running…" : "Waiting for another cell…");
     try {
-      this.end(await this.#outcome());
+      const outcome = await this.#outcome();
+      this.end(outcome);
+      hasSucceeded = !outcome.error;
     } catch (thrown) {
       const { name, message } = /** @type {Error} */ (thrown);
       this.say(name === "Stopped" ? message : "Not run.");
@@ -129,6 +133,7 @@ export class Runner {
     if (document.activeElement === this.button("stop")) this.button("run").focus();
     this.#showButtons();
     this.tools.dispatchEvent(new Event("toggle")); // as for a fold: a slide may need fitting again
+    return hasSucceeded;
   }
 
   async #outcome() {
