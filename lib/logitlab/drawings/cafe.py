@@ -15,6 +15,7 @@ ORDERS = np.array([[2.0, 1], [1, 2], [1, 1]])  # teas and buns
 BILLS = np.array([7.0, 8, 5])
 PRICE_LISTS = np.array([[2.0, 1], [3, 2]])  # a column of usual prices, and one of evening prices
 TIP_COUNTS = (4, 3, 2, 1)  # how many customers in ten leave £0, £1, £2 and £3
+BUNS, NO_BUNS = 500, 1500  # the customers of one month
 LEVELS = (0, 2, 8, 18, 32, 50, 72, 98)  # the contours of the loss
 BOLD = {"linewidth": 3.2, "mutation_scale": 24}  # an arrow that is the subject of its picture
 
@@ -39,7 +40,7 @@ def _table(ax: Axes, left: float, top: float, numbers: Array, colour: str = INK)
     for (row, column), number in np.ndenumerate(numbers):
         x, y = left + column, top - row
         ax.plot([x, x + 1, x + 1, x, x], [y, y, y - 1, y - 1, y], color=GREY, linewidth=0.8)
-        _write(ax, x + 0.5, y - 0.52, f"{number:g}", colour, 17)
+        _write(ax, x + 0.5, y - 0.52, _minus(f"{number:g}"), colour, 17)
 
 
 def receipts(ax: Axes) -> None:
@@ -64,9 +65,17 @@ def stack_orders(ax: Axes, tea: float, bun: float) -> str:
     return "Your bills are {:g}, {:g} and {:g}. ".format(*guessed) + verdict
 
 
+def _right_bill(ax: Axes, customer: int, colour: str) -> None:
+    """The line of prices at which one customer's bill is right."""
+    (teas, buns), tea = ORDERS[customer], np.array([-1, 8])
+    ax.plot(tea, (BILLS[customer] - teas * tea) / buns, "--", color=colour, linewidth=1.3)
+
+
 def order_as_arrow(ax: Axes) -> None:
-    """Ann's order, and the line that it lies on."""
+    """Ann's order, the line that it lies on, and the prices that charge her what she paid."""
     ax.grid()
+    _right_bill(ax, 0, GREEN)
+    _write(ax, 3.15, -0.55, "£7", GREEN, 14)
     ax.plot([-4, 6], [-2, 3], color=GREY, linewidth=1)
     arrow(ax, (0, 0), ORDERS[0], BLUE, **BOLD)
     _write(ax, 1.6, 0.3, "$x$", BLUE, 17)
@@ -146,8 +155,19 @@ def loss_map(ax: Axes) -> None:
     ax.set(xlabel="price of tea $w_1$", ylabel="price of a bun $w_2$")
 
 
+def map_and_receipts(ax: Axes) -> None:
+    """The map, with the line of prices that each receipt allows."""
+    loss_map(ax)
+    for customer, place in enumerate(((0.95, 6.3), (6.1, 1.4), (0.2, 5.3))):
+        _right_bill(ax, customer, INK)
+        _write(ax, *place, NAMES[customer])
+
+
 def map_and_cut(ax: Axes, cut: Axes) -> None:
     loss_map(ax)
+    for level in LEVELS[2::2]:
+        away = float(np.sqrt(level / loss(3, 4)))  # along the diagonal from the bottom, at (2, 3)
+        ax.text(2 + away, 3 + away, str(level), ha="center", va="center", fontsize=11, rotation=-45)
     cut.set(xlim=(-0.3, 6.7), ylim=(-4, 100), xticks=range(7))
     cut.set(xlabel="price of tea $w_1$", ylabel="loss $L$")
 
@@ -184,6 +204,41 @@ def routes(ax: Axes) -> None:
     ax.axis("off")
 
 
+def transposed_tables(ax: Axes) -> None:
+    """The transposed orders times twice the misses, laid out like `product_tables`."""
+    guess = np.array([5.0, 1])
+    misses = (ORDERS @ guess - BILLS)[:, None]
+    _table(ax, 0, 2, ORDERS.T)
+    _table(ax, 1, 5.7, misses)
+    _table(ax, 3.5, 5.7, 2 * misses)
+    _table(ax, 3.5, 2, gradient(guess)[:, None])
+    for place, name in enumerate(NAMES):
+        _write(ax, 0.5 + place, 2.22, name)
+        _write(ax, 0.45, 5.2 - place, name)
+    for row, item in enumerate(("teas", "buns")):
+        _write(ax, -0.55, 1.5 - row, item)
+    arrow(ax, (2.2, 4.2), (1.1, 0), INK, mutation_scale=16)
+    _write(ax, 2.7, 4.55, "× 2", size=14)
+    _write(ax, 1.5, 6, "misses", size=14)
+    _write(ax, 1.5, -0.45, r"orders $X^\top$", BLUE, 14)
+    _write(ax, 4, -0.45, "gradient", GREEN, 14)
+    ax.set(xlim=(-1.2, 5.2), ylim=(-0.8, 6.3), aspect="equal")
+    ax.axis("off")
+
+
+def item_times_misses(ax: Axes, item: str) -> str:
+    """Pick out one entry of the gradient, with the row and the column that make it."""
+    row = ("tea", "bun").index(item)
+    _box(ax, (0, 1 - row), (3, 1), BLUE)
+    _box(ax, (3.5, 2.7), (1, 3), ORANGE)
+    _box(ax, (3.5, 1 - row), (1, 1), GREEN)
+    arrow(ax, (3, 1.5 - row), (0.5, 0), BLUE, linewidth=2.4, mutation_scale=16)
+    arrow(ax, (4, 2.7), (0, -0.7), ORANGE, linewidth=2.4, mutation_scale=16)
+    counts, doubled = ORDERS[:, row], 2 * (ORDERS @ [5, 1] - BILLS)
+    terms = [f"{n:g} × ({d:g})" if d < 0 else f"{n:g} × {d:g}" for n, d in zip(counts, doubled)]
+    return _minus(f"{' + '.join(terms)} = {counts @ doubled:g}")
+
+
 def descend(ax: Axes, taken: int) -> str:
     """The first steps downhill from the prices (5, 1), each a twentieth of the gradient."""
     path = [np.array([5.0, 1])]
@@ -211,6 +266,36 @@ def broadcasting(ax: Axes) -> None:
     arrow(ax, (3.6, -0.4), (1.7, 0), ORANGE, **BOLD)
     ax.set(xlim=(-1, 7), ylim=(-0.8, 8.9), aspect="equal")
     ax.axis("off")
+
+
+def log_chances(p: Array | float) -> tuple[Array, Array]:
+    """What the month's customers with a bun, and those without, add to the score of a chance."""
+    return BUNS * np.log(np.asarray(p)), NO_BUNS * np.log(1 - np.asarray(p))
+
+
+def month_of_buns(ax: Axes) -> None:
+    """The score of every chance of a bun, and its two parts."""
+    p = np.linspace(0.01, 0.8, 80)
+    buns, rest = log_chances(p)
+    ax.plot(p, buns, "--", color=ORANGE, linewidth=1.3)
+    ax.plot(p, rest, "--", color=BLUE, linewidth=1.3)
+    ax.plot(p, buns + rest, color=INK, linewidth=2.6)
+    _write(ax, 0.64, -40, f"{BUNS} with a bun", ORANGE, 11)
+    _write(ax, 0.19, 60, f"{NO_BUNS:,} without", BLUE, 11)
+    _write(ax, 0.27, -1450, "all together", size=11)
+    ax.set(xlim=(0, 0.8), ylim=(-2200, 150), xticks=[0, 0.25, 0.5, 0.75])
+    ax.set(xlabel="chance of a bun $p$", ylabel="log of the probability")
+
+
+def score_chance(ax: Axes, p: float) -> str:
+    """One chance's score, and the slope of each part."""
+    parts, slopes = log_chances(p), (BUNS / p, -NO_BUNS / (1 - p))
+    near, score = np.array([-0.06, 0.06]), parts[0] + parts[1]
+    ax.plot([p, p], [-2200, max(map(float, parts))], color=GREY, linewidth=0.8)
+    for part, slope, colour in zip(parts, slopes, (ORANGE, BLUE), strict=True):
+        ax.plot(p + near, part + slope * near, color=colour, linewidth=3.6)
+    ax.plot(p, score, "o", color=INK)
+    return _minus(f"The score is {score:.0f}. The slopes are {slopes[0]:.0f} and {slopes[1]:.0f}.")
 
 
 def plank(ax: Axes) -> None:

@@ -2,10 +2,11 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab.drawings.strokes import parted
-from logitlab.figures import BLUE, GREY, INK, ORANGE, arrow
+from logitlab.figures import BLUE, GREY, INK, ORANGE, PAPER, arrow
 
 Array = NDArray[np.float64]
 
@@ -13,6 +14,7 @@ SHOWN = (-0.5, 9.5)  # the range in which the mixes of two columns are drawn
 FAR = 12  # a number of steps that leaves the picture
 LEVELS = (1, 3, 5, 7, 9, 11)  # the heights of the contours
 FLATTEN = 0.3  # shrinks the saddle's heights, so that its near side hides little
+TILES = 8  # along each side of a surface
 VIEW = 20  # degrees by which the floor under a surface is turned
 TILT, UPRIGHT = 0.3, 0.45  # how far up the page a unit of depth goes, and a unit of height
 
@@ -79,7 +81,7 @@ def plane_and_image(before: Axes, after: Axes, matrix: Array) -> None:
 def axes_for_saddle(space: Axes, cuts: Axes) -> None:
     """Room for a surface, and the axes of two cuts through it."""
     space.axis("off")
-    space.set(xlim=(-2.2, 2.2), ylim=(-1.25, 2.05))
+    space.set(xlim=(-2.7, 2.7), ylim=(-1.2, 2.5))
     cuts.axhline(0, color=GREY, linewidth=0.8)
     cuts.plot([], [], color=ORANGE, label="along (1, 1)")
     cuts.plot([], [], "--", color=INK, label="along (1, −1)")
@@ -88,18 +90,24 @@ def axes_for_saddle(space: Axes, cuts: Axes) -> None:
 
 
 def bowl_or_saddle(space: Axes, cuts: Axes, c: float) -> str:
-    """The surface x² + cxy + y² over a disc, and its cuts along the two eigenvectors."""
+    """The surface x² + cxy + y² in shaded tiles, and its cuts along the two eigenvectors."""
 
-    def surface(x: Array, y: Array) -> Array:
-        return in_space(x, y, FLATTEN * (x**2 + c * x * y + y**2))
+    def surface(u: Array, w: Array) -> Array:
+        """The place of the point that lies u along the first eigenvector, and w along the other."""
+        return in_space(u, w, FLATTEN * ((2 + c) * u**2 + (2 - c) * w**2) / 2)
 
-    s = np.linspace(-2, 2, 21)
-    rings = surface(*np.einsum("r,ka->kra", [0.5, 1, 1.5, 2], direction(np.linspace(0, 360, 49))))
-    ribs = surface(*np.multiply.outer(direction(np.arange(0, 180, 15)), s))
-    for mesh, width in ((rings, 0.9), (ribs, 0.4)):
-        space.plot(parted(mesh[0]), parted(mesh[1]), color=BLUE, linewidth=width)
-    for angle, bend, colour, style in ((45, 2 + c, ORANGE, "-"), (-45, 2 - c, INK, "--")):
-        space.plot(*surface(*np.outer(direction(angle), s)), style, color=colour, linewidth=2.2)
+    edges = np.linspace(-2, 2, TILES + 1)
+    # The far tiles come first, so that the near ones cover them.
+    w, u = (grid.ravel() for grid in np.meshgrid(edges[-2::-1], edges[:-1], indexing="ij"))
+    side = edges[1] - edges[0]
+    corners = surface(np.add.outer(u, [0, side, side, 0]), np.add.outer(w, [0, 0, side, side]))
+    shades = 0.45 - 0.3 * np.tanh(((2 - c) * (w + side / 2) - (2 + c) * (u + side / 2)) / 8)
+    tiles = list(corners.transpose(1, 2, 0).repeat(2, axis=0))  # each is blank, and then tinted
+    faces = [face for shade in shades for face in ((PAPER, 1.0), (BLUE, float(shade)))]
+    space.add_collection(PolyCollection(tiles, facecolors=faces, edgecolors=BLUE, linewidths=0.4))
+    s = np.linspace(-2, 2, 17)
+    for along, bend, colour, style in (((1, 0), 2 + c, ORANGE, "-"), ((0, 1), 2 - c, INK, "--")):
+        space.plot(*surface(*np.outer(along, s)), style, color=colour, linewidth=2.2)
         cuts.plot(s, bend * s**2 / 2, style, color=colour, linewidth=2.2)
     shape = "a bowl" if c < 2 else "a saddle" if c > 2 else "a trough with a level floor"
     return f"The eigenvalues are {2 + c:g} and {2 - c:g}: {shape}.".replace("-", "−")
