@@ -10,12 +10,17 @@ from scipy.special import expit
 
 from logitlab import logistic
 from logitlab.activations import softplus
-from logitlab.figures import BLUE, GREY, INK, ORANGE, plane
+from logitlab.drawings.strokes import parted
+from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, arrow, plane
 
 Array = NDArray[np.float64]
 
 LEVELS = (0.45, 0.48, 0.53, 0.6, 0.7, 0.9)
 LABEL_PLACES = ((-1.2, -0.28), (-1.4, -0.36), (-1.7, -0.56), (0.1, -0.36), (-2.3, -0.03))
+PIVOT = 70  # °F: the map names a curve by its logit here
+MAP_LEVELS, MAP_WEIGHTS = (-3.5, 0.9), (-0.6, 0.1)
+LEVEL_GROUND = 0.05  # a slope whose arrow would be shorter than its own head
+TWIN_GAP = 0.33  # degrees between flights that would hide each other
 GAUGES = {"damaged flights": range(0, 16, 5), "their mean temperature (°F)": range(55, 76, 5)}
 GAUGE_HEIGHTS, GAUGE_COLOURS = (1.1, 0), (ORANGE, BLUE)
 
@@ -27,21 +32,25 @@ def _in_units(
     return bias + weight * (zero - x.mean()) / x.std(), weight * unit / x.std()
 
 
-def _contours(ax: Axes, x: Array, t: Array, zero: float, unit: float) -> QuadContourSet:
+def _contours(
+    ax: Axes, x: Array, t: Array, zero: float, unit: float, levels: Sequence[float]
+) -> QuadContourSet:
     # The grid is laid out in standard units, where it cannot miss a narrow ravine.
     bias, weight = np.meshgrid(np.linspace(-5, 2, 70), np.linspace(-5, 1.5, 70))
     z = bias[..., None] + weight[..., None] * (x - x.mean()) / x.std()
     heights = (softplus(z) - t * z).mean(axis=-1)
     places = _in_units(bias, weight, x, zero, unit)
-    return ax.contour(*places, heights, LEVELS, colors=GREY, linewidths=0.7)
+    return ax.contour(*places, heights, levels, colors=GREY, linewidths=0.7)
 
 
-def draw_contours(ax: Axes, x: Array, t: Array, zero: float = 0, unit: float = 1) -> None:
+def draw_contours(
+    ax: Axes, x: Array, t: Array, zero: float = 0, unit: float = 1, levels: Sequence[float] = LEVELS
+) -> None:
     """Contours of the loss over (bias, weight), and a star at its lowest point.
 
     The temperatures x are measured from ``zero``, in steps of ``unit``.
     """
-    _contours(ax, x, t, zero, unit)
+    _contours(ax, x, t, zero, unit, levels)
     best = logistic.fit(((x - x.mean()) / x.std())[:, None], t)
     star = _in_units(best.bias, best.weights[0], x, zero, unit)
     ax.plot(*star, "*", color=INK, markersize=12, zorder=3)
@@ -49,8 +58,48 @@ def draw_contours(ax: Axes, x: Array, t: Array, zero: float = 0, unit: float = 1
 
 def draw_labelled_map(ax: Axes, x: Array, t: Array) -> None:
     """Contours of the loss over (logit at 70 °F, weight), each with its height, and no star."""
-    lines = _contours(ax, x, t, zero=70, unit=1)
-    ax.clabel(lines, manual=LABEL_PLACES, fmt="%.2f", fontsize=9, colors=INK, inline_spacing=2)
+    ax.set(xlim=MAP_LEVELS, ylim=MAP_WEIGHTS, xlabel=f"logit at {PIVOT} °F", ylabel="weight")
+    ax.set_box_aspect(1)
+    lines = _contours(ax, x, t, zero=PIVOT, unit=1, levels=LEVELS)
+    ax.clabel(lines, manual=LABEL_PLACES, fmt="%.2f", fontsize=10, colors=INK, inline_spacing=2)
+
+
+def side_by_side(x: Array, t: Array) -> Array:
+    """The temperatures, with flights that would hide each other set a little apart."""
+    twins = (x[:, None] == x) & (t[:, None] == t)
+    earlier, later = np.tril(twins, -1).sum(axis=1), np.triu(twins, 1).sum(axis=1)
+    return np.asarray(x + TWIN_GAP * (earlier - later) / 2)
+
+
+def draw_pulls(
+    landscape: Axes, curve: Axes, x: Array, t: Array, level: float, weight: float
+) -> str:
+    """Each flight's pull on one curve, and their joint effect as an arrow on the labelled map."""
+    z, degrees = level + weight * (x - PIVOT), np.linspace(50, 85, 36)
+    ends, places = np.column_stack([expit(z), t]), side_by_side(x, t)
+    for label, colour in enumerate((BLUE, ORANGE)):
+        own = t == label
+        curve.plot(np.repeat(places[own], 3), parted(ends[own]), color=colour, linewidth=1.1)
+    curve.plot(degrees, expit(level + weight * (degrees - PIVOT)), color=GREEN, linewidth=2.2)
+    pulls = t - expit(z)
+    lift, turn = pulls.mean(), pulls @ (x - PIVOT) / len(x)
+    # Measured in sides of the square map, so that the arrow crosses the contours at right angles.
+    sides = np.array([np.ptp(MAP_LEVELS), np.ptp(MAP_WEIGHTS)])
+    downhill = sides * [lift, turn]
+    steepness = np.linalg.norm(downhill)
+    if steepness > LEVEL_GROUND:
+        step = 0.24 * np.tanh(2 * steepness) * sides * downhill / steepness
+        arrow(landscape, (level, weight), step, GREEN, linewidth=2.4, mutation_scale=16)
+    landscape.plot(level, weight, "o", color=GREEN, markersize=6, zorder=4)
+    up, down = pulls[t == 1].sum(), -pulls[t == 0].sum()
+    return f"L = {np.mean(softplus(z) - t * z):.4f}. Pulls: {up:.1f} up, {down:.1f} down."
+
+
+def least_over_bias(x: Array, t: Array, weights: Array) -> Array:
+    """The least loss at each weight, among a fine grid of logits at the gap between the classes."""
+    gap = (x[t == 1].max() + x[t == 0].min()) / 2
+    z = np.linspace(-3, 3, 121)[:, None, None] + np.outer(weights, x - gap)
+    return np.asarray((softplus(z) - t * z).mean(axis=-1).min(axis=0))
 
 
 def trail(X: Array, t: ArrayLike, rate: float, counts: Sequence[int]) -> Array:
