@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from logitlab.drawings.strokes import parted
-from logitlab.figures import BLUE, GREY, INK, ORANGE
+from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE
 
 Array = NDArray[np.float64]
 Parts = tuple[Callable[..., None], Callable[..., str]]
@@ -18,10 +18,13 @@ GRIPS = (175, 225)  # the flipper lengths at which a line is held
 RULES = ["sum of sizes", "sum of squares", "worst error"]
 TALLEST_BAR = 100  # per cent above a rule's best score
 SHAPE = 0.9  # height over width of the panel with squares, which must be known to draw them square
-#: For each noise of width 1: its cost above the least, its density at 0, its colour and its line.
+WALL = 3**0.5  # where the flat density of standard deviation 1 ends
+DEAREST = 9  # the top of the axis of costs
+#: For each noise of spread 1: its cost above the least, its density at 0, its colour and its line.
 NOISES: dict[str, tuple[Callable[[Array], Array], float, str, str]] = {
     "Gaussian": (lambda r: r**2 / 2, (2 * np.pi) ** -0.5, ORANGE, "-"),
-    "Laplace": (np.abs, 0.5, BLUE, "--"),
+    "Laplace": (lambda r: 2**0.5 * np.abs(r), 2**-0.5, BLUE, "--"),
+    "flat": (lambda r: np.where(np.abs(r) <= WALL, 0, np.inf), 1 / (2 * WALL), GREEN, ":"),
 }
 
 
@@ -113,6 +116,7 @@ def sliding_line(x: Array, y: Array) -> Parts:
         birds.plot(x, y, "o", color=BLUE, markersize=5, zorder=3)
         flipper_and_mass(birds, high=6400)
         birds.set_box_aspect(SHAPE)
+        birds.text(FLIPPERS[0] + 2.5, 6200, "total", va="top")
         scores.plot(slopes, squares(slopes) / least, "--", color=ORANGE, label="squared error")
         scores.plot([], [], color=BLUE, label="likelihood")
         scores.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
@@ -130,6 +134,9 @@ def sliding_line(x: Array, y: Array) -> Parts:
         birds.plot(GRIPS[1], y.mean() + slope * (GRIPS[1] - x.mean()), "o", color=INK)
         scores.plot(slopes, np.exp((least - squares(slopes)) / (2 * s**2)), color=BLUE)
         sse = float(squares(slope))
+        side = np.sqrt(sse) / np.ptp(birds.get_ylim())  # as a share of the panel's height
+        total = 0.02 + SHAPE * side * np.array([0, 0, 1, 1]), 0.98 - side * np.array([0, 1, 1, 0])
+        birds.fill(*total, facecolor=(ORANGE, 0.25), edgecolor=ORANGE, transform=birds.transAxes)
         share = np.exp((least - sse) / (2 * s**2))
         scores.plot([slope, slope], [share, sse / least], "o-", color=INK, linewidth=1)
         return f"SSE = {sse / 1e6:.2f} kg². The likelihood is {share:.1%} of its greatest value."
@@ -145,16 +152,19 @@ def density(noise: str, r: Array) -> Array:
 
 def density_and_cost(noises: Sequence[str]) -> Parts:
     """``still`` and ``moving`` for a residual on each density, and on minus its logarithm."""
-    misses = np.linspace(-4.2, 4.2, 85)
+    walls = np.outer([-WALL, WALL], [0.999, 1.001])
+    misses = np.union1d(np.linspace(-4.2, 4.2, 85), walls)
 
     def still(heights: Axes, costs: Axes) -> None:
         for noise in noises:
             cost, _, colour, style = NOISES[noise]
-            heights.plot(misses, density(noise, misses), style, color=colour)
-            costs.plot(misses, cost(misses), style, color=colour, label=noise)
-        costs.legend(loc="upper center")
-        heights.set(ylim=(-0.02, 0.53), ylabel="density $q$")
-        costs.set(ylim=(-0.3, 9), ylabel=r"cost: $-\log q$, above its least")
+            heights.plot(misses, density(noise, misses), style, color=colour, label=noise)
+            costs.plot(misses, cost(misses).clip(max=2 * DEAREST), style, color=colour)
+        heights.legend(loc="upper left", handlelength=1.2, borderaxespad=0)
+        heights.set(
+            ylim=(-0.02, 1.15 * max(NOISES[noise][1] for noise in noises)), ylabel="density $q$"
+        )
+        costs.set(ylim=(-0.3, DEAREST), ylabel=r"cost: $-\log q$, above its least")
         for ax in (heights, costs):
             ax.set(xlim=(-4.3, 4.3), xlabel="residual $r$, in widths")
 
@@ -162,10 +172,8 @@ def density_and_cost(noises: Sequence[str]) -> Parts:
         for noise in noises:
             heights.plot(r, density(noise, r), "o", color=INK)
             costs.plot(r, NOISES[noise][0](r), "o", color=INK)
-        return " ".join(
-            f"{noise}: density {density(noise, r):.4f}, cost {NOISES[noise][0](r):.2f}."
-            for noise in noises
-        )
+        told = ", ".join(f"{noise} {NOISES[noise][0](r):.2f}" for noise in noises)
+        return f"Cost: {told}.".replace("inf", "infinite")
 
     return still, moving
 
