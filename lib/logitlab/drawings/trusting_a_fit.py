@@ -25,6 +25,13 @@ CENTRE = 70
 LEVER = 0.25
 #: A Gaussian in the plane has 95% of its total within this many standard deviations of its centre.
 RADIUS_95 = np.sqrt(-2 * np.log(0.05))
+#: Where the readings' curves are named, as a temperature and a probability.
+READING_LABELS = {
+    "three shapes": (32.5, 1.05),
+    "optimist": (40.5, 0.865),
+    "sceptic": (32.5, 0.715),
+    "both at once": (32.5, 0.56),
+}
 
 
 class Pile(NamedTuple):
@@ -210,7 +217,7 @@ def growing_posterior(
     def still(plane: Axes, curves: Axes) -> None:
         label_plane(plane)
         plane.set(xlim=(cs.min(), cs.max()), ylim=(thetas.min(), thetas.max()))
-        curves.plot(*marks.T, ".", color=GREY, markersize=3)
+        curves.plot(*marks.T, "o", color=GREY, markersize=4.5, mfc="none", markeredgewidth=0.8)
         curves.set(xlim=(45, 85), ylim=(-0.17, 1.12), yticks=[0, 0.5, 1])
         curves.set(xlabel="temperature (°F)", ylabel="probability of damage")
 
@@ -252,20 +259,35 @@ def hessian_ellipse(x: Array, t: Array) -> Array:
     return best[:, None] + np.linalg.cholesky(np.linalg.inv(information)) @ circle
 
 
+def draw_posterior(ax: Axes, grid: tuple[Array, Array], posterior: Array) -> None:
+    """The regions of the plane that hold the likeliest 95% and 50% of the posterior."""
+    for level in levels_holding(posterior, [0.95, 0.5]):
+        ax.contourf(*grid, posterior, [level, 1], colors=[BLUE], alpha=0.25)
+    label_plane(ax)
+    ax.set(xlim=(-4.3, 1.3), ylim=(-0.85, 0.15))
+
+
+def posterior_and_ellipse(
+    x: Array, t: Array, grid: tuple[Array, Array], posterior: Array
+) -> Callable[[Axes], None]:
+    """The posterior over (c, θ), under the Hessian's sketch of it."""
+
+    def still(ax: Axes) -> None:
+        draw_posterior(ax, grid, posterior)
+        ax.plot(*hessian_ellipse(x, t), "--", color=ORANGE)
+
+    return still
+
+
 def posterior_and_band(
     x: Array, t: Array, grid: tuple[Array, Array], posterior: Array, drawn: tuple[Array, Array]
 ) -> Drawing:
     """The posterior over (c, θ), and the curve of one point of it over the band of the drawn."""
-    levels = levels_holding(posterior, [0.99, 0.95, 0.5])
     degrees = DEGREES[::2]
     curves = sigmoid(drawn[0][:, None] + drawn[1][:, None] * (degrees - CENTRE))
 
     def still(plane: Axes, band: Axes) -> None:
-        for level in levels:
-            plane.contourf(*grid, posterior, [level, 1], colors=[BLUE], alpha=0.2)
-        label_plane(plane)
-        plane.plot(*hessian_ellipse(x, t), "--", color=ORANGE, linewidth=1.2)
-        plane.set(xlim=(-4.3, 1.3), ylim=(-0.85, 0.15))
+        draw_posterior(plane, grid, posterior)
         draw_record(band, x, t)
         low, high = np.quantile(curves, [0.025, 0.975], axis=0)
         band.fill_between(degrees, low, high, color=BLUE, alpha=0.25, linewidth=0)
@@ -322,20 +344,20 @@ def choosing_a_penalty(
 
 
 def two_costs() -> Drawing:
-    """Each action's expected cost, by the probability of trouble. A false alarm costs 1."""
+    """Each action's expected cost, by the probability of trouble. An alarm costs 1."""
 
     def still(ax: Axes) -> None:
-        ax.plot([], [], color=BLUE, label="keep quiet: $pm$")
-        ax.plot([0, 1], [1, 0], "--", color=ORANGE, label="raise the alarm: $(1 - p)a$")
+        ax.plot([], [], color=BLUE, label="keep quiet: $p(a + m)$")
+        ax.plot([0, 1], [1, 1], "--", color=ORANGE, label="raise the alarm: $a$")
         ax.legend(loc="upper left")
-        ax.set(xlim=(0, 1.03), ylim=(0, 9.6))
+        ax.set(xlim=(0, 1.03), ylim=(0, 10.7))
         ax.set(xlabel="probability $p$ of trouble", ylabel="average cost")
 
     def moving(ax: Axes, miss: float) -> str:
         threshold = 1 / (1 + miss)
-        ax.fill_between([threshold, 1], 0, 9.6, color=ORANGE, alpha=0.1, linewidth=0)
-        ax.plot([0, 1], [0, miss], "-o", color=BLUE, markevery=[1])
-        ax.plot(threshold, 1 - threshold, "o", color=INK)
+        ax.fill_between([threshold, 1], 0, 10.7, color=ORANGE, alpha=0.1, linewidth=0)
+        ax.plot([0, 1], [0, 1 + miss], "-o", color=BLUE, markevery=[1])
+        ax.plot(threshold, 1, "o", color=INK)
         return f"Raise the alarm when p is above {threshold:.2f}."
 
     return still, moving
@@ -380,6 +402,8 @@ def six_readings(x: Array, t: Array, degrees: Array, forecasts: Mapping[str, Arr
         draw_record(ax, x, t)
         for forecast in forecasts.values():
             ax.plot(degrees, forecast, color=GREY, linewidth=0.8)
+        for name, place in READING_LABELS.items():
+            ax.text(*place, name, color=INK, fontsize=10, va="center")
 
     def moving(ax: Axes, reading: str) -> str:
         now, later = np.interp([FORECAST, CENTRE], degrees, forecasts[reading])
@@ -392,12 +416,32 @@ def six_readings(x: Array, t: Array, degrees: Array, forecasts: Mapping[str, Arr
     return still, moving
 
 
+def safe_returns() -> Drawing:
+    """The posterior of the chance q that damage is fatal, from a flat prior."""
+    q = np.linspace(0, 1, 61) ** 2  # closer together near 0, where the curves are steep
+
+    def still(ax: Axes) -> None:
+        ax.plot([0, 1], [1, 1], "--", color=GREY)
+        ax.text(0.98, 1.03, "flat prior", color=INK, ha="right")
+        ax.set(xlim=(0, 1), ylim=(-0.07, 1.13), yticks=[0, 0.5, 1])
+        ax.set(xlabel="chance $q$ that damage is fatal", ylabel="share of the worlds that remain")
+
+    def moving(ax: Axes, returns: int) -> str:
+        remaining, mean = (1 - q) ** returns, 1 / (returns + 2)
+        ax.fill_between(q, remaining, color=BLUE, alpha=0.25, linewidth=0)
+        ax.plot(q, remaining, color=BLUE)
+        ax.plot(mean, -0.035, "^", color=ORANGE, markersize=9, clip_on=False)
+        return f"The posterior's mean of q is {mean:.3f}."
+
+    return still, moving
+
+
 def launch_map(savings: tuple[float, float], means: Mapping[str, float]) -> Drawing:
     """Where postponing is the better choice, for the least and the greatest fall in damage.
 
     ``means`` has the posterior's mean of q under each prior, by the prior's name.
     """
-    q = np.array([5e-5, 1.5])
+    q = np.array([5e-5, 1])
     least, most = savings
 
     def still(ax: Axes) -> None:
@@ -406,15 +450,15 @@ def launch_map(savings: tuple[float, float], means: Mapping[str, float]) -> Draw
         for prior, mean in means.items():
             ax.axvline(mean, color=GREY, linestyle=":", linewidth=1.2)
             ax.text(0.9 * mean, 1.2e5, prior, rotation=90, ha="right", va="top", fontsize=10)
-        ax.text(0.4, 15000, "postpone", ha="center")
+        ax.text(0.34, 15000, "postpone", ha="center")
         ax.text(0.0006, 15, "launch", ha="center")
-        ax.set(xscale="log", yscale="log", xlim=(7e-5, 1.4), ylim=(0.7, 1.5e5))
+        ax.set(xscale="log", yscale="log", xlim=(7e-5, 1), ylim=(0.7, 1.5e5))
         ax.set_xticks([1e-4, 1e-3, 1e-2, 0.1, 1], ["0.0001", "0.001", "0.01", "0.1", "1"])
         ax.set(xlabel="chance $q$ that damage is fatal", ylabel="cost of disaster ÷ cost of delay")
         ax.minorticks_off()
 
     def moving(ax: Axes, q: float, ratio: float) -> str:
-        ax.plot(q, ratio, "o", color=INK)
+        ax.plot(q, ratio, "o", color=INK, clip_on=False)
         low, high = least * q * ratio, most * q * ratio
         if high < 0.01:
             return "Launch: waiting saves less than a hundredth of what it costs."
