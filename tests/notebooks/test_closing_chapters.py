@@ -116,6 +116,15 @@ def test_the_posteriors_forecasts_against_quadrature_over_a_wider_range(
     )
 
 
+@pytest.mark.parametrize(
+    "row, reading", [("the first", "sigmoid"), ("the kindest", "both at once")]
+)
+def test_the_ratios_at_which_the_verdict_turns(row, reading):
+    *_, fall = printed(TRUST, reading)
+    by_succession = [(returns + 2) / fall for returns in (7, 107)]
+    assert printed(TRUST, f"{row} {{2,}}") == pytest.approx(by_succession, rel=0.03)
+
+
 def test_the_network_wins_back_half_of_what_the_capitals_cost_the_counts():
     on_book, on_note = printed(LANGUAGE, "counts:")
     (network,) = printed(LANGUAGE, "softmax regression on the hidden values:")
@@ -137,3 +146,10 @@ def test_a_capital_counts_as_paired_only_beside_its_own_letter():
     small = np.eye(26)
     assert language_model.capitals_paired(np.vstack([small, small])) == 26
     assert language_model.capitals_paired(np.vstack([small, small[[1, 0, *range(2, 26)]]])) == 24
+
+
+def test_a_capitals_angles_leave_out_itself_and_its_own_letter():
+    small = np.vstack([np.eye(13), -np.eye(13)])  # so that the mean row is zero
+    own, others = language_model.capitals_angles(np.vstack([small, small]))
+    assert own == pytest.approx(0, abs=1e-5)
+    assert np.sort(others) == pytest.approx(np.tile([90] * 48 + [180] * 2, (26, 1)))

@@ -50,7 +50,7 @@ def bars(ax: Axes, places: ArrayLike, heights: ArrayLike, colour: str) -> None:
 def alphabet_axes(ax: Axes) -> None:
     """Axes for a distribution over the next character."""
     ax.set(xlim=(-1, 27), ylim=(0, 1.02), xlabel="next character", ylabel="probability")
-    ax.set_xticks(range(27), list(visible(ALPHABET)))
+    ax.set_xticks(range(27), list(visible(ALPHABET)), family="monospace", fontsize=10)
     ax.tick_params(axis="x", length=0)
 
 
@@ -274,11 +274,43 @@ def shadow(rows: Array) -> Array:
     return left[:, :2] * sizes[:2]
 
 
+def capitals_angles(rows: Array) -> tuple[Array, Array]:
+    """Of rows for a–z and then A–Z, each capital's angles in degrees: to its own small letter,
+    and to the fifty other letters."""
+    arrows = directions(rows)
+    angles = np.degrees(np.arccos(np.clip(arrows[26:] @ arrows.T, -1, 1)))
+    is_other = np.tile(~np.eye(26, dtype=bool), 2)
+    return angles.diagonal(), angles[is_other].reshape(26, 50)
+
+
 def capitals_paired(rows: Array) -> int:
     """Of rows for a–z and then A–Z, how many capitals are nearest in angle to their own letter."""
-    cosines = directions(rows) @ directions(rows).T
-    np.fill_diagonal(cosines, -1)
-    return int(np.sum(cosines[26:].argmax(axis=1) == np.arange(26)))
+    own, others = capitals_angles(rows)
+    return int(np.sum(own < others.min(axis=1)))
+
+
+def letter_angles(tables: dict[int, Array]) -> Drawing:
+    """The ``capitals_angles`` of the embeddings in each place of the context."""
+
+    def still(ax: Axes) -> None:
+        ax.set(xlim=(-1, 26), ylim=(0, 128), xlabel="capital", ylabel="angle")
+        ax.set_xticks(range(26), list(ALPHABET[1:].upper()), family="monospace", fontsize=10)
+        ax.set_yticks([0, 30, 60, 90], ["0°", "30°", "60°", "90°"])
+        ax.tick_params(axis="x", length=0)
+        ax.text(12.5, 117, "to the other letters", color=INK, **CENTRED)
+        ax.text(12.5, 9, "to its own small letter", color=BLUE, **CENTRED)
+
+    def moving(ax: Axes, back: int) -> str:
+        own, others = capitals_angles(tables[back])
+        nearest = others.min(axis=1)
+        ax.vlines(range(26), nearest, others.max(axis=1), color=GREY, linewidth=4, alpha=0.6)
+        ax.plot(own, "o", color=BLUE, markersize=6)
+        return (
+            f"Median angle: {np.median(own):.0f}° to its own letter, and {np.median(nearest):.0f}° "
+            f"to the nearest other. Its own is nearest for {capitals_paired(tables[back])} of 26."
+        )
+
+    return still, moving
 
 
 def moved_apart(places: Array, room: Array) -> Array:
@@ -308,7 +340,7 @@ def letter_map(tables: dict[int, Array]) -> Drawing:
         places -= (places.max(axis=0) + places.min(axis=0)) / 2
         places = moved_apart(places / np.abs(places).max(axis=0), room=np.array([0.08, 0.1]))
         threads = np.stack([places[:26], places[26:], np.full((26, 2), np.nan)], axis=1)
-        ax.plot(*threads.reshape(-1, 2).T, color=BLUE, alpha=0.25, lw=4, solid_capstyle="round")
+        ax.plot(*threads.reshape(-1, 2).T, color=BLUE, alpha=0.5, lw=2.5, solid_capstyle="round")
         for letter, (across, up) in zip(letters, places):
             colour, weight = (ORANGE, "bold") if letter.lower() in VOWELS else (INK, "normal")
             ax.text(across, up, letter, color=colour, weight=weight, fontsize=12, **CENTRED)
@@ -330,7 +362,7 @@ def same_curve(risks: Array, damaged: Array, chances: Array, ended: Array) -> Ca
         for ax, event in (flights, "damage"), (words, "a space"):
             ax.plot(z, sigmoid(z), color=BLUE)
             ax.set(xlim=(z[0], z[-1]), ylim=(-0.17, 1.12), yticks=[0, 0.5, 1])
-            ax.set(xlabel="score $z$", ylabel=f"probability of {event}")
+            ax.set(xlabel="the model's log-odds", ylabel=f"probability of {event}")
         scores = np.log(risks / (1 - risks)).round(6)
         flights.plot(*stacked(scores, damaged).T, "o", color=ORANGE, markersize=5)
         groups = np.log(chances / (1 - chances)).round()
@@ -349,24 +381,22 @@ def hidden_units(units: list[int], H: Array, text: str, t: Array, Q: Array) -> D
     predicted = H.T @ Q
 
     def still(contexts: Axes, totals: Axes) -> None:
-        most = H.max()
-        contexts.set(xlim=(-0.4 * most, 1.05 * most), ylim=(listed - 0.4, -0.6), yticks=[])
-        contexts.set(xticks=range(0, int(most) + 1, 2), xlabel="the unit's value")
-        contexts.spines["left"].set_visible(False)
+        contexts.set(xlim=(-1, 1), ylim=(listed - 0.4, -1.8))
+        contexts.axis("off")
+        contexts.text(0, -1.2, "its strongest contexts", color=INK, **CENTRED)
         alphabet_axes(totals)
         totals.set(ylim=(0, 1.08 * in_text.max()), ylabel="the unit's total")
 
     def moving(contexts: Axes, totals: Axes, unit: int) -> str:
         m = units.index(unit)
-        strongest: dict[str, float] = {}
+        strongest: dict[str, str] = {}
         for i in np.argsort(-H[:, m]):
-            strongest[text[max(i - 5, 0) : i]] = H[i, m]
+            strongest[text[max(i - 5, 0) : i]] = ALPHABET[t[i]]
             if len(strongest) == listed:
                 break
-        contexts.barh(range(listed), list(strongest.values()), 0.6, color=GREY)
-        for n, words in enumerate(strongest):
-            label = visible(words) + " "
-            contexts.text(0, n, label, color=INK, family="monospace", ha="right", va="center")
+        for n, (before, after) in enumerate(strongest.items()):
+            line = f"{visible(before)} → {visible(after)}"
+            contexts.text(0, n, line, color=INK, family="monospace", fontsize=TYPE_SIZE, **CENTRED)
         bars(totals, range(K), in_text[m], BLUE)
         totals.plot(predicted[m], "o", color=ORANGE, markersize=4, clip_on=False)
         k = in_text[m].argmax()
