@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
+from logitlab.drawings import strokes, triangle
 from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, arrow
 
 Array = NDArray[np.float64]
@@ -59,11 +60,12 @@ def can_of_radius(r: float, volume: float) -> tuple[float, float]:
 def cans(volume: float) -> Drawing:
     """Every can of one volume as a curve, and the chosen can drawn to scale."""
     radii = np.linspace(1.8, 7, 105)
-    heights = volume / (np.pi * radii**2)
+    heights, too_close_to_see = volume / (np.pi * radii**2), 0.001
 
     def still(shapes: Axes, picture: Axes) -> None:
         shapes.plot(radii, heights, color=INK, label=f"holds {volume:g} ml")
         shapes.plot([], [], "--", color=ORANGE, linewidth=THIN, label="uses the same metal")
+        shapes.plot([], [], color=GREEN, linewidth=5, label="cheaper cans")
         shapes.legend(loc="upper right")
         shapes.set(xlim=(1.8, 7), ylim=(0, 23), xlabel="radius $r$ (cm)", ylabel="height $h$ (cm)")
         picture.set(xlim=(-12, 12), ylim=(-2, 22), aspect="equal")
@@ -73,8 +75,8 @@ def cans(volume: float) -> Drawing:
         _, h = can_of_radius(r, volume)
         area = 2 * np.pi * r * (r + h)
         same_metal = area / (2 * np.pi * radii) - radii
-        cheaper = heights <= same_metal
-        shapes.fill_between(radii, heights, same_metal, cheaper, color=(ORANGE, 0.15), linewidth=0)
+        cheaper = heights < same_metal - too_close_to_see
+        shapes.plot(radii[cheaper], heights[cheaper], color=GREEN, linewidth=5)
         shapes.plot(radii, same_metal, "--", color=ORANGE, linewidth=THIN)
         shapes.plot(r, h, "o", color=INK)
         x, y = r * RING[0], 0.22 * r * RING[1]  # an end of the can, seen from a little above
@@ -92,45 +94,26 @@ def on_the_circle(angle: float) -> Array:
     return np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
 
 
-def _seen_from_the_side(x: ArrayLike, y: ArrayLike, height: ArrayLike) -> Array:
-    """Points in space as seen from the south-east, so that uphill is to the right."""
-    uphill, away = np.add(x, y) / np.sqrt(2), np.subtract(y, x) / np.sqrt(2)
-    return np.array([uphill - 0.35 * away, 0.33 * np.asarray(height) + 0.4 * away])
-
-
 def footpath() -> Drawing:
-    """A point of the unit circle with both gradients, on a map and on the hillside x + y."""
-    ground = -3.9  # the height at which the map is drawn under the hillside
+    """A point of the unit circle with both gradients, and the height x + y all round the circle."""
 
-    def on_the_hill(points: Array) -> Array:
-        return _seen_from_the_side(points[0], points[1], points.sum(axis=0))
-
-    def still(above: Axes, side: Axes) -> None:
+    def still(above: Axes, walk: Axes) -> None:
         _hillside(above, 1.75)
         above.plot(*RING, color=INK, linewidth=THIN)
         _name_gradients(above)
         _legend_above(above)
-        corners = 2 * np.array([[1.0, 0, -1, 0], [0, 1, 0, -1]])
-        side.fill(*on_the_hill(corners), facecolor=(GREEN, 0.12), edgecolor=GREY, linewidth=0.8)
-        for level in np.arange(-1.5, 2, 0.5):
-            ends = level / 2 + np.array([[1, -1], [-1, 1]])
-            side.plot(*on_the_hill(ends), color=GREY, linewidth=0.5, alpha=0.6)
-        side.plot(*on_the_hill(RING), color=INK, linewidth=THIN)
-        side.plot(*_seen_from_the_side(RING[0], RING[1], ground), color=GREY, linewidth=0.8)
-        side.set(xlim=(-2, 2), ylim=(-1.8, 1.4), aspect="equal")
-        side.set_axis_off()
+        walk.plot(np.degrees(TURN), RING.sum(axis=0), color=INK, linewidth=THIN)
+        walk.set(xlim=(-10, 370), ylim=(-1.8, 1.8), xticks=range(0, 361, 90), yticks=[-1, 0, 1])
+        walk.set(xlabel="angle (degrees)", ylabel="height $f$ on the path")
 
-    def moving(above: Axes, side: Axes, angle: float) -> str:
-        scale, point = 0.35, on_the_circle(angle)
+    def moving(above: Axes, walk: Axes, angle: float) -> str:
+        scale, point, reach = 0.35, on_the_circle(angle), np.array([-35, 35])
         along = np.array([-point[1], point[0]])
         slope = round(along.sum(), 9)
         _contour_through(above, point)
         _gradients(above, point, [scale, scale], 2 * scale * point)
-        walker, below = on_the_hill(point), _seen_from_the_side(point[0], point[1], ground)
-        contour = point.sum() / 2 + np.array([[1, -1], [-1, 1]])
-        side.plot(*on_the_hill(contour), "--", color=ORANGE, linewidth=1.1)
-        side.plot(*np.column_stack([below, walker]), color=GREY, linewidth=0.8)
-        side.plot(*walker, "o", color=INK)
+        walk.plot(angle + reach, point.sum() + slope * np.radians(reach), color=GREEN, lw=2.4)
+        walk.plot(angle, point.sum(), "o", color=INK)
         verdict = " The gradients are in line." if slope == 0 else ""
         return f"f = {_signed(point.sum())}, slope going anticlockwise = {_signed(slope)}.{verdict}"
 
@@ -143,8 +126,8 @@ def split_gradient() -> Drawing:
 
     def still(ax: Axes) -> None:
         ax.plot(*RING, color=INK, linewidth=THIN)
-        ax.text(-0.55, 0.55, "the path", ha="left", va="top")
-        ax.set(xlim=(-0.85, 2.2), ylim=(-0.2, 2.25), aspect="equal")
+        ax.text(0, -0.9, "the path", ha="center", va="bottom")
+        ax.set(xlim=(-1.1, 2.2), ylim=(-1.05, 2.25), aspect="equal")
         ax.set_axis_off()
 
     def moving(ax: Axes, angle: float) -> str:
@@ -199,28 +182,67 @@ def growing_circle() -> Drawing:
 
 
 def bead_on_a_spring() -> Drawing:
-    """Where a bead comes to rest under the pull (1, 1) and the force 2λ(x, y)."""
+    """Where a bead rests under the pull (1, 1) and the force 2λ(x, y): on top of the Lagrangian."""
     coils = np.r_[0, 0, np.tile([0.05, -0.05], 6), 0, 0]  # how far each bend lies to one side
+    out = np.linspace(-1.4, 2.6, 61)  # distances from the centre, along the line x = y
+    hillside, pins = np.sqrt(2) * out, np.array([-1, 1])
+    drops = np.array([0.15, 0.45, 0.75, 1.05])  # how far each contour lies below the top
 
-    def still(ax: Axes) -> None:
-        ax.plot(*RING, "--", color=GREY, linewidth=THIN)
-        ax.plot(0, 0, "+", color=INK)
-        ax.plot([], [], color=ORANGE, linewidth=THICK, label=r"pull $\nabla f$")
-        ax.plot([], [], color=PURPLE, linewidth=THICK, label=r"spring $\lambda\nabla g$")
-        _legend_above(ax)
-        ax.set(xlim=(-1.1, 1.7), ylim=(-1.1, 1.7), aspect="equal", xlabel="$x$", ylabel="$y$")
+    def still(above: Axes, side: Axes) -> None:
+        above.plot(*RING, "--", color=INK, linewidth=THIN)
+        above.plot(0, 0, "+", color=INK)
+        above.plot([], [], color=ORANGE, linewidth=THICK, label=r"pull $\nabla f$")
+        above.plot([], [], color=PURPLE, linewidth=THICK, label=r"spring $\lambda\nabla g$")
+        above.set(xlim=(-1.1, 1.9), ylim=(-1.1, 1.9), aspect="equal", xlabel="$x$", ylabel="$y$")
+        above.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        side.plot(out, hillside, color=ORANGE, linewidth=THIN, label="hillside $f$")
+        side.plot([], [], color=BLUE, label=r"dome $\Lambda$")
+        side.vlines(pins, -1.8, np.sqrt(2) * pins, color=INK, linestyles="--", linewidth=THIN)
+        side.text(1.08, -1.65, "the circle")
+        side.set(xlim=(-1.4, 2.6), ylim=(-1.8, 2.4), xticks=range(-1, 3), yticks=range(-1, 3))
+        side.set(xlabel="distance north-east of the centre", ylabel="height")
+        _legend_above(above)
+        _legend_above(side)
 
-    def moving(ax: Axes, lam: float) -> str:
+    def moving(above: Axes, side: Axes, lam: float) -> str:
         bead = np.full(2, -1 / (2 * lam))
+        x, y = (bead[0] + np.outer(np.sqrt(-drops / lam), wave[::2]) for wave in RING)
+        above.plot(strokes.parted(x), strokes.parted(y), color=BLUE, linewidth=0.7, alpha=0.7)
         along = np.linspace(0, bead[0], len(coils))
-        ax.plot(along + coils, along - coils, color=GREY, linewidth=0.9)
-        arrow(ax, bead, [0.3, 0.3], ORANGE, linewidth=THICK)
-        arrow(ax, bead, [-0.3, -0.3], PURPLE, linewidth=THICK)
-        ax.plot(*bead, "o", color=INK, markersize=8, zorder=5)
+        above.plot(along + coils, along - coils, color=GREY, linewidth=0.9)
+        arrow(above, bead, [0.4, 0.4], ORANGE, linewidth=THICK)
+        arrow(above, bead, [-0.4, -0.4], PURPLE, linewidth=THICK)
+        above.plot(*bead, "o", color=INK, markersize=8, zorder=5)
+        side.plot(out, hillside + lam * (out**2 - 1), color=BLUE)
+        top = bead.sum() + lam * (bead @ bead - 1)
+        side.plot(np.linalg.norm(bead), top, "o", color=INK, markersize=8)
         g = round(bead @ bead, 2)
         if g == 1:
             return "At rest, x² + y² = 1.00. The spring does just what the hoop did."
         return f"At rest, x² + y² = {g:.2f}. The spring is too {'stiff' if g < 1 else 'slack'}."
+
+    return still, moving
+
+
+def evenest_die() -> Drawing:
+    """The triangle of dice, with the straight line that two multipliers cancel in a die's bars."""
+    levels, ends = [0.35, 0.42, 0.5, 0.6, 0.75], np.array([0.5, 3.5])
+    frame, chosen = triangle.dice(lambda p: np.sum(p**2, axis=-1), "f", levels)
+    # The total and the average fix the least-squares line, so any feasible die gives the same one.
+    line = np.polyfit(triangle.FACES, triangle.die(0.6), deg=1)
+
+    def still(ax: Axes, chances: Axes) -> None:
+        frame(ax, chances)
+        chances.plot([], [], color=PURPLE, label=r"$-(\lambda_1 + \lambda_2 k)/2$")
+        chances.plot([], [], color=INK, linewidth=THICK, label="left over")
+        _legend_above(chances)
+
+    def moving(ax: Axes, chances: Axes, threes: float) -> str:
+        readout = chosen(ax, chances, threes)
+        chances.plot(ends, np.polyval(line, ends), color=PURPLE)
+        cancelled = np.polyval(line, triangle.FACES)
+        chances.vlines(triangle.FACES, cancelled, triangle.die(threes), color=INK, lw=THICK)
+        return readout
 
     return still, moving
 
