@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from logitlab import maxent
 from logitlab.activations import softmax
 from logitlab.drawings import strokes
-from logitlab.figures import BLUE, GREY, INK, ORANGE, PAPER
+from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PAPER
 
 Array = NDArray[np.float64]
 Drawing = tuple[Callable[..., None], Callable[..., str]]
@@ -60,19 +60,24 @@ def coin_entropy(heads: Array | float) -> Array:
 def coin() -> Drawing:
     """The arch of a coin's entropy, and its two terms as blocks."""
     chances = np.linspace(0, 1, 101)
+    sides = {"heads (left)": (ORANGE, 0.6), "tails (right)": (GREEN, 0.6)}
 
     def still(arch: Axes, blocks: Axes) -> None:
         arch.plot(chances, coin_entropy(chances), color=BLUE)
         arch.set(xlim=(-0.04, 1.04), ylim=(-0.04, 0.78))
         arch.set(xlabel="probability of heads", ylabel="entropy $H$")
         blocks.set(xlim=(0, 1), ylim=(0, 3.1), ylabel="surprise")
-        blocks.set(xlabel="heads and tails, end to end")
+        blocks.set(xlabel="the two probabilities, end to end")
+        for name, colour in sides.items():
+            blocks.plot([], [], "s", color=colour, label=name)
+        blocks.legend(loc="upper center")
 
     def moving(arch: Axes, blocks: Axes, heads: float) -> str:
         arch.plot(heads, coin_entropy(heads), "o", color=INK)
         widths = np.array([p for p in (heads, 1 - heads) if p > 0])
         middles = np.cumsum(widths) - widths / 2
-        blocks.bar(middles, -np.log(widths), widths, color=(ORANGE, 0.45), edgecolor=PAPER)
+        colours = list(sides.values())[: len(widths)]  # a lone block has no height to colour
+        blocks.bar(middles, -np.log(widths), widths, color=colours, edgecolor=PAPER)
         terms = " + ".join(f"{p:.2f} × {abs(np.log(p)):.2f}" for p in widths)
         return f"H = {terms} = {abs(coin_entropy(heads)):.2f}"
 
@@ -187,6 +192,35 @@ def wrong_belief(heads: float) -> Drawing:
             height = (max(ends) if lift > 0 else min(ends)) + lift
             tangent.text(ratio, height, name, ha="right" if ratio > 2 else "center", fontsize=10)
         return f"Mean surprise {yours:.3f} = entropy {least:.3f} + KL {yours - least:.3f}."
+
+    return still, moving
+
+
+def straight_surprise(mean: float) -> Drawing:
+    """A rival die, and where its probabilities balance on its own surprise and on the robot's."""
+    robot = -np.log(best_die(mean).probabilities)
+    disc_of_certainty = 700  # an area, in square points
+
+    def still(bars: Axes, lines: Axes) -> None:
+        _frame_for_a_die(bars, 0.75)
+        bars.set(ylabel="rival's probability $p_k$")
+        lines.axvline(mean, color=GREY, linestyle=":", linewidth=1)
+        lines.plot(FACES, robot, color=ORANGE, linewidth=1.5, label="robot's")
+        lines.plot([], [], "--", color=BLUE, linewidth=1.2, label="rival's own")
+        lines.legend(loc="lower left")
+        lines.set(xlim=(0.5, 6.6), ylim=(0, 4.3), xticks=FACES, yticks=range(5))
+        lines.set(xlabel="face $k$", ylabel="surprise")
+
+    def moving(bars: Axes, lines: Axes, sixes: float) -> str:
+        p = die_with_sixes(sixes, mean)
+        own = -np.log(p)
+        strokes.bars(bars, FACES, p, BLUE)
+        bars.plot(p @ FACES, bars.get_ylim()[0] / 2, "^", color=INK, markersize=9)
+        lines.plot(FACES, own, "--", color=BLUE, linewidth=1.2)
+        for surprise, colour in (own, BLUE), (robot, ORANGE):
+            lines.scatter(FACES, surprise, disc_of_certainty * p, color=colour, alpha=0.5, lw=0)
+            lines.plot(p @ FACES, p @ surprise, "X", color=colour, mec=INK, mew=0.8, markersize=10)
+        return f"Mean surprise: the robot's {p @ robot:.3f}, the rival's own {p @ own:.3f}."
 
     return still, moving
 
