@@ -68,6 +68,23 @@ def test_the_poisson_trend():
     assert printed(FAMILY, "each decade") == pytest.approx([np.exp(10 * fit.params[1])], abs=5e-3)
 
 
+def test_the_count_of_records_against_a_generating_function():
+    def sets(temperatures, size, total):
+        ways = np.zeros((size + 1, total + 1), dtype=int)
+        ways[0, 0] = 1
+        for degrees in temperatures.astype(int):
+            ways[1:, degrees:] += ways[:-1, :-degrees].copy()
+        return ways[size, total]
+
+    records = sets(x, 7, 446)
+    shares = np.array([1 - sets(np.delete(x, i), 7, 446) / records for i in range(23)])
+    fit = peer("sigmoid").mu
+    assert printed(FAMILY, f"{records} possible records")
+    for i in (0, 3, 10, 22):
+        assert printed(FAMILY, f"{x[i]:.0f} °F:") == pytest.approx([shares[i], fit[i]], abs=5e-3)
+    assert printed(FAMILY, "largest gap") == pytest.approx([abs(shares - fit).max()], abs=5e-3)
+
+
 def test_every_split_has_the_same_totals_and_the_likeliest_lies_on_a_sigmoid():
     splits = np.array([one_family.split_with(middle) for middle in one_family.MIDDLE_COUNTS])
     assert set(splits.sum(axis=1)) == {510}

@@ -11,6 +11,7 @@ from scipy.special import entr, factorial, ndtr, ndtri
 
 from logitlab import logistic, maxent
 from logitlab.activations import logit, sigmoid, softplus
+from logitlab.drawings import strokes
 from logitlab.drawings.flight_record import (
     DEGREES,
     Array,
@@ -26,10 +27,6 @@ RIVALS: dict[str, tuple[Callable[[Array], Array], str, str]] = {
     "probit": (lambda z: ndtr(-z), GREEN, "--"),
     "cloglog": (lambda z: np.exp(-np.exp(z)), PURPLE, "-."),
 }
-#: A picture of tilting has three rows, each of height 1. They stand at these heights.
-BASE_ROW, FACTOR_ROW, RESULT_ROW = 3.0, 1.5, 0.0
-#: The factor that fills its row, for the bell and for the coin.
-TALLEST_FACTOR, TALLEST_FOR_COIN = 7.5, 4
 #: An imagined record has this many flights at each of three temperatures.
 GROUP_SIZE, GROUP_DEGREES = 600, (60, 70, 80)
 #: The numbers of damaged flights that the reader may try in its middle group.
@@ -120,51 +117,28 @@ def bell_top(share: float, width: float) -> float:
     return float(share / (width * np.sqrt(2 * np.pi)))
 
 
-def label_rows(ax: Axes, base_top: float, factor_top: float, result_top: float) -> None:
-    """Three rows, to be read downwards as base × factor = result, each with its own scale."""
-    rows = [
-        (BASE_ROW, base_top, "the base $w(t)$"),
-        (FACTOR_ROW, factor_top, "× the factor $e^{zt}$"),
-        (RESULT_ROW, result_top, "= $P(t)$, once divided by the total"),
-    ]
-    for floor, _, name in rows:
-        ax.axhline(floor, color=GREY, linewidth=0.8)
-        ax.text(0.02, floor + 1.1, name, transform=ax.get_yaxis_transform(), fontsize=10)
-    ticks = {floor + side: f"{side * top:g}" for floor, top, _ in rows for side in (0, 1)}
-    ax.set_yticks(list(ticks), list(ticks.values()))
-    ax.set(ylim=(-0.22, BASE_ROW + 1.4), xlabel="target $t$")
-
-
-def draw_factor(ax: Axes, targets: Array, z: float) -> None:
-    """The curve of e^(zt), as far as it fits in its row."""
-    if z:
-        overflow = np.log(TALLEST_FACTOR) / z
-        targets = np.minimum(targets, overflow) if z > 0 else np.maximum(targets, overflow)
-    heights = np.exp(z * targets) / TALLEST_FACTOR
-    ax.plot(targets, FACTOR_ROW + heights, color=GREEN)
-
-
 def tilting_a_coin() -> Drawing:
-    """The two sides of a coin as they are tilted by z, and the mean at every z."""
-    sides, tilts = np.arange(2), np.linspace(-5, 5, 61)
+    """The two sides of a coin at each step of a tilt by z, and the mean at every z."""
+    stages, tilts, width = np.arange(3), np.linspace(-5, 5, 61), 0.32
 
-    def bars(ax: Axes, floor: float, heights: Array, colour: str) -> None:
-        ax.bar(sides, heights, width=0.22, bottom=floor, color=colour)
-
-    def still(rows: Axes, means: Axes) -> None:
-        label_rows(rows, base_top=TALLEST_FOR_COIN, factor_top=TALLEST_FOR_COIN, result_top=1)
-        bars(rows, BASE_ROW, np.ones(2) / TALLEST_FOR_COIN, GREY)
-        rows.set(xlim=(-0.4, 1.4), xticks=sides)
+    def still(amounts: Axes, means: Axes) -> None:
+        amounts.plot([], [], "s", color=BLUE, label="side 0 (left)")
+        amounts.plot([], [], "s", color=ORANGE, label="side 1 (right)")
+        amounts.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, columnspacing=1)
+        amounts.set_xticks(
+            stages, ["start\nlevel", "multiply\nby $e^{zt}$", "divide by\nthe total"]
+        )
+        amounts.set(xlim=(-0.5, 2.5), ylim=(0, 3.8), yticks=range(4), ylabel="amount")
         means.plot(tilts, sigmoid(tilts), color=INK)
         means.set(xlim=(-5, 5), ylim=(-0.05, 1.05), yticks=[0, 0.5, 1])
         means.set(xlabel="score $z$", ylabel="mean target")
 
-    def moving(rows: Axes, means: Axes, z: float) -> str:
-        factor = np.exp(z * sides)
+    def moving(amounts: Axes, means: Axes, z: float) -> str:
+        factor = np.exp([0, z])
         p = factor / factor.sum()
-        bars(rows, FACTOR_ROW, factor / TALLEST_FOR_COIN, GREEN)
-        bars(rows, RESULT_ROW, p, BLUE)
-        rows.plot(p[1], -0.11, "^", color=ORANGE)
+        for side, colour in enumerate([BLUE, ORANGE]):
+            heights = np.array([1, factor[side], p[side]])
+            strokes.bars(amounts, stages + (side - 0.5) * width, heights, colour, 0.9 * width)
         means.plot(z, p[1], "o", color=ORANGE)
         return f"1 and {factor[1]:.2f}, divided by {factor.sum():.2f}: {p[0]:.2f} and {p[1]:.2f}"
 
@@ -172,22 +146,27 @@ def tilting_a_coin() -> Drawing:
 
 
 def tilting_a_bell() -> Drawing:
-    """The Gaussian bell as it is tilted by z, and its mean at every z."""
-    targets, peak = np.linspace(-5, 5, 81), 0.4
+    """The Gaussian bell at each step of a tilt by z, and its mean at every z."""
+    targets = np.linspace(-4.5, 4.5, 91)
+    base = bell(targets, 0, 1)
 
-    def still(rows: Axes, means: Axes) -> None:
-        label_rows(rows, base_top=peak, factor_top=TALLEST_FACTOR, result_top=peak)
-        rows.plot(targets, BASE_ROW + bell(targets, 0, 1) / peak, color=GREY)
-        rows.set(xlim=(-5, 5))
-        means.plot([-3, 3], [-3, 3], color=INK)
-        means.set(xlim=(-3, 3), ylim=(-3, 3), xlabel="score $z$", ylabel="mean target")
+    def still(amounts: Axes, means: Axes) -> None:
+        amounts.fill(targets, base, color=(GREY, 0.35), linewidth=0, label="base")
+        amounts.plot([], [], ":", color=GREEN, label="factor $e^{zt}$")
+        amounts.plot([], [], "--", color=BLUE, linewidth=1.2, label="their product")
+        amounts.plot([], [], color=ORANGE, label="÷ the total")
+        amounts.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, columnspacing=1)
+        amounts.set(xlim=(-4.5, 4.5), ylim=(0, 1.3), yticks=[0, 0.5, 1])
+        amounts.set(xlabel="target $t$", ylabel="amount")
+        means.plot([-2, 2], [-2, 2], color=INK)
+        means.set(xlim=(-2, 2), ylim=(-2, 2), xticks=range(-2, 3), yticks=range(-2, 3))
+        means.set(xlabel="score $z$", ylabel="mean target")
 
-    def moving(rows: Axes, means: Axes, z: float) -> str:
-        total = np.exp(z**2 / 2)
-        tilted = bell(targets, 0, 1) * np.exp(z * targets) / total
-        draw_factor(rows, targets, z)
-        rows.plot(targets, RESULT_ROW + tilted / peak, color=BLUE)
-        rows.plot(z, -0.11, "^", color=ORANGE)
+    def moving(amounts: Axes, means: Axes, z: float) -> str:
+        factor, total = np.exp(z * targets), np.exp(z**2 / 2)
+        amounts.plot(targets[factor < 2], factor[factor < 2], ":", color=GREEN)
+        amounts.plot(targets, base * factor, "--", color=BLUE, linewidth=1.2)
+        amounts.plot(targets, base * factor / total, color=ORANGE)
         means.plot(z, z, "o", color=ORANGE)
         return with_minus_signs(f"The total is {total:.2f}, and the mean is {z:z.2f}.")
 
@@ -213,28 +192,24 @@ def geometric(counts: Array, mean: float) -> Array:
 
 def poisson_counts(years: Array, counts: Array, early: Array) -> Drawing:
     """Each year's count against one mean, and two distributions beside the ``early`` counts."""
-    possible, width = np.arange(10), 0.4
+    possible = np.arange(10)
     shares = np.bincount(early, minlength=len(possible)) / len(early)
-    members = {"geometric": (geometric, -width, GREEN), "Poisson": (poisson, 0, BLUE)}
+    members = {"geometric": (geometric, "s--", GREEN), "Poisson": (poisson, "o-", ORANGE)}
 
     def still(record: Axes, chances: Axes) -> None:
         record.plot(years, counts, "o", color=BLUE, markersize=3.5, markeredgewidth=0)
         record.set(xlabel="year", ylabel="explosions", ylim=(-0.3, 6.4))
-        for (name, (_, _, colour)), side in zip(members.items(), ["left", "right"], strict=True):
-            chances.plot([], [], "s", color=colour, label=f"{name} ({side})")
-        chances.plot([], [], "o", color=INK, markersize=4, label="before 1890")
+        chances.bar(possible, shares, color=(BLUE, 0.35), label="years before 1890")
+        for name, (_, style, colour) in members.items():
+            chances.plot([], [], style, color=colour, lw=1.2, markersize=4, label=name)
         chances.legend(loc="upper right")
-        chances.set(xlim=(-0.7, 9.6), ylim=(-0.07, 0.82), xticks=possible)
+        chances.set(xlim=(-0.7, 9.6), ylim=(0, 0.62), xticks=possible)
         chances.set(xlabel="count $t$", ylabel="probability")
 
     def moving(record: Axes, chances: Axes, mean: float) -> str:
-        record.plot(years[[0, -1]], [mean, mean], color=ORANGE)
-        for member, offset, colour in members.values():
-            edges = (possible[:, None] + offset + np.array([0, width])).ravel()
-            heights = np.column_stack([member(possible, mean), np.zeros(len(possible))]).ravel()
-            chances.stairs(heights[:-1], edges, fill=True, color=colour, alpha=0.7)
-        chances.plot(possible, shares, "o", color=INK, markersize=4)
-        chances.plot(mean, -0.035, "^", color=ORANGE)
+        record.plot(years[[0, -1]], [mean, mean], color=INK, linewidth=0.7)
+        for member, style, colour in members.values():
+            chances.plot(possible, member(possible, mean), style, color=colour, lw=1.2, ms=4)
         level, uneven = geometric(possible, mean)[0], poisson(possible, mean)[0]
         return f"A year with no explosion: geometric {level:.0%}, Poisson {uneven:.0%}."
 
@@ -277,6 +252,37 @@ def humps_and_curves() -> Drawing:
     return still, moving
 
 
+def tally_of_records(x: Array, t: Array, records: list[tuple[int, ...]]) -> Drawing:
+    """Sets of damaged flights, in a shuffled order, and each flight's share of those so far."""
+    rows_shown, flights = 10, np.arange(len(x))
+    damaged = np.array([np.isin(flights, record) for record in records])[:, np.argsort(x)]
+    damaged = np.random.default_rng(0).permutation(damaged)
+    temperatures, degrees = np.sort(x), np.linspace(51, 83, 65)
+    curve = fitted_rival("sigmoid", x, t)
+
+    def still(table: Axes, tally: Axes) -> None:
+        table.set(xlim=(-0.8, len(x) - 0.2), ylim=(rows_shown - 0.4, -0.6), yticks=[])
+        table.set_xticks(flights[::3], [f"{degree:.0f}" for degree in temperatures[::3]])
+        table.set(xlabel="the flights, coldest first (°F)", ylabel="one record in each row")
+        rows, columns = np.indices((rows_shown, len(x)), dtype=float).reshape(2, -1)
+        strokes.dots(table, columns, rows, GREY, 2)
+        tally.plot(degrees, curve(degrees), color=INK, linewidth=1.2, label="fitted sigmoid")
+        tally.plot([], [], "o", color=ORANGE, label="counted")
+        tally.legend(loc="upper right", bbox_to_anchor=(1.03, 0.93))
+        tally.set(xlim=(51, 83), ylim=(-0.05, 1.05), yticks=[0, 0.5, 1])
+        tally.set(xlabel="temperature (°F)", ylabel="share of the records")
+
+    def moving(table: Axes, tally: Axes, counted: int) -> str:
+        so_far = damaged[: int(counted)]
+        rows, columns = np.argwhere(so_far[-rows_shown:]).astype(float).T
+        strokes.dots(table, columns, rows, ORANGE, 8)
+        strokes.dots(tally, temperatures, so_far.mean(axis=0), ORANGE, 6)
+        coldest, warmest = so_far.sum(axis=0)[[0, -1]]
+        return f"Of {len(so_far)}, the coldest flight is in {coldest} and the warmest in {warmest}."
+
+    return still, moving
+
+
 def split_with(middle: int) -> tuple[int, int, int]:
     """The damage in each group, if 510 flights in all are damaged, totalling 33,300 degrees."""
     return 375 - middle // 2, middle, 135 - middle // 2
@@ -286,18 +292,21 @@ def ways_to_share() -> Drawing:
     """A split of the damage among three groups, and how many records give each such split."""
     ways = {m: prod(comb(GROUP_SIZE, k) for k in split_with(m)) for m in MIDDLE_COUNTS}
     shares = {middle: count / max(ways.values()) for middle, count in ways.items()}
+    degrees = np.linspace(56, 84, 29)
 
     def still(groups: Axes, hill: Axes) -> None:
-        groups.set(xlim=(56, 84), ylim=(0, 360), xticks=GROUP_DEGREES)
-        groups.set(xlabel="temperature (°F)", ylabel=f"damaged, of {GROUP_SIZE}")
+        groups.set(xlim=(56, 84), ylim=(0, 0.65), xticks=GROUP_DEGREES)
+        groups.set(xlabel="temperature (°F)", ylabel="share damaged")
         hill.vlines(MIDDLE_COUNTS, 0, list(shares.values()), color=BLUE, linewidth=2)
         hill.set(ylim=(-0.05, 1.08), yticks=[0, 0.5, 1], xticks=MIDDLE_COUNTS[::10])
         hill.set(xlabel="damaged at 70 °F", ylabel="ways, as a share of the most")
 
     def moving(groups: Axes, hill: Axes, middle: int) -> str:
         split = split_with(int(middle))
-        groups.plot(GROUP_DEGREES, split, "o-", color=INK)
-        groups.plot(GROUP_DEGREES[1], middle, "o", color=ORANGE)
+        damaged = np.array(split) / GROUP_SIZE
+        through_the_ends = np.polyfit(GROUP_DEGREES[::2], logit(damaged[::2]), deg=1)
+        groups.plot(degrees, sigmoid(np.polyval(through_the_ends, degrees)), color=INK, lw=1.2)
+        groups.plot(GROUP_DEGREES, damaged, "o", color=ORANGE)
         hill.plot(middle, shares[middle], "o", color=ORANGE)
         odds = ", ".join(f"{k / (GROUP_SIZE - k):.3f}" for k in split)
         return f"Damaged: {', '.join(map(str, split))}. Odds: {odds}."
