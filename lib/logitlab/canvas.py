@@ -21,6 +21,7 @@ LETTER = 6.4  # the width allowed for a letter of small text
 SPECK = 0.1  # a stroke this short, with round ends, is a dot
 TICK, KEY_SAMPLE, RIGHT_MARGIN = 3, 14, 12
 MOST_TICKS = 6
+LEAST_WITH_EXPONENT = 1e8
 
 Limits = tuple[float, float]
 
@@ -119,12 +120,14 @@ class Panel:
         across, down = self._places(x, y).tolist()
         self.labels.append(Label(text, across + right, down - up + TICK, anchor))
 
-    def names_below(self, places: ArrayLike, names: Sequence[str], line: int = 1) -> None:
-        """Names under the level axis. If they would collide, some are left out."""
+    def names_below(self, places: ArrayLike, names: Sequence[str]) -> None:
+        """Names under the level axis, of one line or more. If they would collide, some are left out."""
         room = (self.right - self.left) / len(names)
-        step = int(np.ceil(LETTER * max(map(len, names)) / room))
+        longest = max(len(line) for name in names for line in name.splitlines())
+        step = int(np.ceil(LETTER * longest / room))
         for x, name in list(zip(np.asarray(places), names))[::step]:
-            self.text(x, self.ylim[0], name, up=TICK - LINE_OF_TEXT * line)
+            for number, line in enumerate(name.splitlines(), 1):
+                self.text(x, self.ylim[0], line, up=TICK - LINE_OF_TEXT * number)
 
     def numbers_below(self, values: ArrayLike | None = None) -> None:
         values = round_values(self.xlim) if values is None else np.asarray(values)
@@ -133,11 +136,13 @@ class Panel:
         self.names_below(values, numerals(values))
 
     def numbers_beside(self, values: ArrayLike | None = None) -> None:
-        """Numbers up the left side, each with a faint level line."""
+        """An upright axis on the left, with its numbers."""
         values = round_values(self.ylim) if values is None else np.asarray(values)
-        self.bars((self.xlim[0], values), (self.xlim[1], values), Pen(GREY, 0.6, 0.3))
+        ticks = [[[x, y], [x - TICK, y]] for x, y in self._places(self.xlim[0], values).tolist()]
+        self.strokes.append(Stroke(ticks, AXIS))
+        self.line(self.xlim[0], self.ylim, AXIS)
         for y, name in zip(values, numerals(values)):
-            self.text(self.xlim[0], y, name, "end", right=-TICK - 1)
+            self.text(self.xlim[0], y, name, "end", right=-TICK - 2)
 
 
 def limits(*values: ArrayLike) -> Limits:
@@ -160,10 +165,15 @@ def round_values(ends: Limits) -> Any:
 def numerals(values: ArrayLike) -> list[str]:
     """The values with five digits, or as many more as tell them apart."""
     for digits in range(5, 18):
-        texts = [f"{value:.{digits}g}" for value in np.asarray(values)]
-        if len(set(texts)) == len(texts):
+        texts = [_numeral(value, digits) for value in np.asarray(values)]
+        if len(set(texts)) == len(np.unique(values)):
             break
     return texts
+
+
+def _numeral(value: float, digits: int) -> str:
+    text = f"{value:.{digits}g}"
+    return f"{float(text):.0f}" if "e+" in text and abs(value) < LEAST_WITH_EXPONENT else text
 
 
 def short(name: object, most: int = 18) -> str:

@@ -5,44 +5,36 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import fill
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import datasets, least_squares, logistic, metrics, mlp
+from . import datasets, least_squares, logistic, metrics, mlp, optimize
 from ._solver.scaling import standardise
 from .activations import softmax
 from .datasets import Dataset
 
 Array = NDArray[Any]
 
-MOST_STEPS = 25  # in an epoch: a longer table gets larger batches, and so trains in seconds
+UNITS, RATE, MOST_EPOCHS, PATIENCE = 32, 0.03, 300, 50  # of the network, and its training
 PENALTIES = (1, 0.1, 0.01, 0.001, 0.0001)
 FEW_VALUES = 8  # a feature with no more has a group for each
 BAND_TOPS = (0.2, 0.4, 0.6, 0.8, 1)  # the quantiles that cut any other
+LEVELS = (0, 0.2, 0.4, 0.6, 0.8, 1)  # the edges of the bins of forecasts
+LINE, LONGEST_NAME = 40, 20  # in letters, to suit a phone
 
 
-@dataclass(frozen=True)
-class Groups:
-    """A feature cut into groups, each of the values up to its top."""
+def groups_along(rows: Dataset, feature: str) -> tuple[Array, Array]:
+    """A group for each value of a feature, or five bands of about one size if it has many.
 
-    feature: str
-    tops: Array
-    are_bands: bool
-
-    @classmethod
-    def along(cls, rows: Dataset, feature: str) -> Self:
-        """A group for each value, or five bands of about one size if there are many values."""
-        values = rows.column(feature)
-        are_bands = len(np.unique(values)) > FEW_VALUES
-        tops = np.quantile(values, BAND_TOPS, method="lower") if are_bands else values
-        return cls(feature, np.unique(tops), are_bands)
-
-    def members(self, rows: Dataset) -> Array:
-        """An indicator for each row and each group. The last also takes any greater value."""
-        group = np.searchsorted(self.tops[:-1], rows.column(self.feature))
-        return group[:, None] == np.arange(len(self.tops))
+    Returns an indicator for each row and each group, and each group's least and greatest value.
+    """
+    values = rows.column(feature)
+    are_few = len(np.unique(values)) <= FEW_VALUES
+    tops = np.unique(values if are_few else np.quantile(values, BAND_TOPS, method="lower"))
+    members = np.searchsorted(tops, values)[:, None] == np.arange(len(tops))
+    return members, np.column_stack([[values[group].min() for group in members.T], tops])
 
 
 class Promises(NamedTuple):
@@ -88,6 +80,17 @@ class Forecasts:
         found = members[self.truth == label].sum(axis=0)
         return Promises(sizes, p @ members / sizes, margin, found / sizes)
 
+    def levels(self, label: object) -> tuple[Array, Array]:
+        """The rows binned by their forecasts of one class, as ``groups_along`` gives groups."""
+        bins = np.searchsorted(LEVELS[1:-1], self.probability_of(label), side="right")
+        used = np.unique(bins)
+        return bins[:, None] == used, np.array(LEVELS)[np.column_stack([used, used + 1])]
+
+    def mistakes(self, label: object, threshold: float) -> tuple[int, int]:
+        """The misses and the false alarms, if a forecast that reaches the threshold is flagged."""
+        flagged, is_wanted = self.probability_of(label) >= threshold, self.truth == label
+        return int(np.sum(is_wanted & ~flagged)), int(np.sum(~is_wanted & flagged))
+
     def confusion(self) -> Array:
         """K × K counts, with a row for each true class and a column for each guessed one."""
         met, counts = metrics.confusion(self.truth, self.guesses)
@@ -114,7 +117,6 @@ class Fitted:
     features: tuple[str, ...]
     scaling: Any
     l2: float = 0.0
-    groups: Groups | None = None
 
     def logits(self, X: Array) -> Any:
         """The logits for an array of this model's columns, in the file's units."""
@@ -122,11 +124,11 @@ class Fitted:
 
     def forecast(self, rows: Dataset) -> Array:
         """A probability for each row and each class."""
-        return softmax(self.logits(_columns(rows, self.features, self.groups)))
+        return softmax(self.logits(_columns(rows, self.features)))
 
     def predict(self, rows: Dataset) -> Any:
         """Each row's most probable class, or its predicted quantity."""
-        return self.model.predict(self.scaling.apply(_columns(rows, self.features, self.groups)))
+        return self.model.predict(self.scaling.apply(_columns(rows, self.features)))
 
     def test_on(self, rows: Dataset) -> Forecasts:
         """The record of its forecasts for these rows."""
@@ -142,51 +144,56 @@ def fit_baseline(rows: Dataset) -> Fitted:
     return fit_linear(rows.select(), l2=1)  # there is no weight for the penalty to act on
 
 
-def fit_linear(rows: Dataset, l2: float | None = None, indicators_for: str | None = None) -> Fitted:
+def fit_linear(rows: Dataset, l2: float | None = None) -> Fitted:
     """Logistic or softmax regression on standardised features; least squares for a quantity.
 
     With no ``l2``, it takes the penalty that does best in three-fold cross-validation on these
-    rows. The feature named in ``indicators_for`` also gets an indicator for each of its groups.
+    rows.
     """
-    groups = None if indicators_for is None else Groups.along(rows, indicators_for)
-    Z, scaling = standardise(_columns(rows, rows.feature_names, groups))
+    Z, scaling = standardise(_columns(rows, rows.feature_names))
     if not rows.categorical:
-        return Fitted(least_squares.fit(Z, rows.t), rows.feature_names, scaling, groups=groups)
+        return Fitted(least_squares.fit(Z, rows.t), rows.feature_names, scaling)
     if l2 is None:
-        l2 = _best_penalty(rows, indicators_for)
-    return Fitted(logistic.fit(Z, rows.t, l2), rows.feature_names, scaling, l2, groups)
+        l2 = _best_penalty(rows)
+    return Fitted(logistic.fit(Z, rows.t, l2), rows.feature_names, scaling, l2)
 
 
-def _best_penalty(rows: Dataset, indicators_for: str | None) -> float:
+def _best_penalty(rows: Dataset) -> float:
     folds = rows.folds(3)
 
     def validation_loss(l2: float) -> float:
         return sum(
-            fit_linear(fitting, l2, indicators_for).losses(validation).sum()
-            for fitting, validation in folds
+            fit_linear(fitting, l2).losses(validation).sum() for fitting, validation in folds
         )
 
     return min(PENALTIES, key=validation_loss)
 
 
-def fit_network(rows: Dataset, units: int = 32) -> Fitted:
-    """One hidden layer, trained on all the rows for as long as suited a validation quarter."""
-    fitting, validation = rows.split(0.25)
-    design = units, "tanh", "softmax" if rows.categorical else "identity"
-    batch = max(32, len(rows.t) // MOST_STEPS)
-    held_out = validation.X, validation.t
-    patience = 20 if rows.categorical else 50  # a squared error pauses once the line is found
-    stopping: dict[str, Any] = {"epochs": 200, "patience": patience, "held_out": held_out}
-    trial = mlp.fit(fitting.X, fitting.t, *design, batch_size=batch, **stopping)
+def fit_network(rows: Dataset, epochs: int | None = None) -> Fitted:
+    """One hidden layer of tanh units, trained by Adam, with one step on all the rows an epoch.
+
+    With no ``epochs``, it trains for as long as suited a validation quarter of these rows.
+    """
+    if epochs is None:
+        fitting, validation = rows.split(0.25)
+        stopping = {"patience": PATIENCE, "held_out": (validation.X, validation.t)}
+        epochs = max(1, _train(fitting, MOST_EPOCHS, **stopping).run.epoch)
     Z, scaling = standardise(rows.X)
-    model = mlp.fit(Z, rows.t, *design, batch_size=batch, epochs=max(1, trial.run.epoch))
-    return Fitted(model, rows.feature_names, scaling)
+    return Fitted(_train(replace(rows, X=Z), epochs), rows.feature_names, scaling)
 
 
-def _columns(rows: Dataset, names: Sequence[str], groups: Groups | None) -> Array:
-    """The named features and the groups' indicators. With none, zeros leave only the bias."""
-    X = rows.select(*names).X if names else np.zeros((len(rows.t), 1))
-    return X if groups is None else np.hstack([X, groups.members(rows)])
+def _train(rows: Dataset, epochs: int, **stopping: Any) -> mlp.Model:
+    output = "softmax" if rows.categorical else "identity"
+    descent: dict[str, Any] = {"rule": optimize.Adam(), "rate": RATE, "batch_size": None}
+    # Unchecked, since a run that is cut short may well end above the loss that it began with.
+    return mlp.fit(
+        rows.X, rows.t, UNITS, "tanh", output, epochs=epochs, check=False, **descent, **stopping
+    )
+
+
+def _columns(rows: Dataset, names: Sequence[str]) -> Array:
+    """The named features. With none, zeros leave only the bias."""
+    return rows.select(*names).X if names else np.zeros((len(rows.t), 1))
 
 
 def is_class(labels: Array, label: object) -> Array:
@@ -197,9 +204,9 @@ def is_class(labels: Array, label: object) -> Array:
 
 
 def rarest_class(rows: Dataset) -> Any:
-    """The smallest class that can be tested, which takes two rows."""
+    """The smallest class that can be tested, which takes two rows. Of equals, the last."""
     classes, counts = np.unique(rows.t, return_counts=True)
-    return classes.tolist()[np.where(counts > 1, counts, np.inf).argmin()]
+    return classes.tolist()[::-1][np.where(counts > 1, counts, np.inf)[::-1].argmin()]
 
 
 def telling_columns(rows: Dataset) -> list[str]:
@@ -223,6 +230,12 @@ def as_classes(rows: Dataset) -> Dataset:
 
 def new_row(rows: Dataset, values: dict[str, float]) -> Dataset:
     """One row with these ``values``, and every other feature at its median. Ignore its target."""
+    for name in values.keys() - rows.feature_names:
+        if indicators := [one for one in rows.feature_names if one.startswith(f"{name}=")]:
+            raise ValueError(
+                f"{name!r} became the indicators {indicators}. Give 1 to the one that applies and "
+                "0 to the rest, or 0 to all for the reference label."
+            )
     rows.select(*values)  # refuses an unknown name
     medians = zip(rows.feature_names, np.median(rows.X, axis=0))
     return replace(rows.rows(np.array([0])), X=np.array([[values.get(*m) for m in medians]]))
@@ -233,8 +246,17 @@ def print_table(names: Iterable[Any], heads: Iterable[Any], rows: Any, style: st
     texts = [[f"{value:{style}}" for value in row] for row in rows]
     lines = np.column_stack([["", *map(str, names)], [list(map(str, heads)), *texts]])
     widths = np.char.str_len(lines).max(axis=0)
+    room = max(len(name) for name in lines[:, 0] if len(name) <= LONGEST_NAME)
     for name, *rest in lines:
-        print(name.ljust(widths[0]), *map(str.rjust, rest, widths[1:] + 1))
+        if len(name) > room:
+            _say(name)
+        beside = name if len(name) <= room else ""
+        print(beside.ljust(room), *map(str.rjust, rest, widths[1:] + 1))
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """A number to so many significant digits, with no exponent."""
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
 
 
 def print_notes(rows: Dataset) -> None:
@@ -245,19 +267,25 @@ def print_notes(rows: Dataset) -> None:
 def print_ranges(rows: Dataset) -> None:
     """The least, median and greatest value of each feature, and the size of each class."""
     ranges = np.quantile(rows.X, [0, 0.5, 1], axis=0).T
-    print_table(rows.feature_names, ["min", "median", "max"], ranges)
+    print_table(rows.feature_names, ["min", "median", "max"], ranges, ".8g")
     classes, counts = np.unique(rows.t, return_counts=True)
     print_table(classes, ["rows"], counts[:, None], "d")
     if counts.min() == 1:
         _say("A class with one row is always trained on, and never tested.")
 
 
-def print_promises(result: Forecasts, feature: str, wanted: object) -> None:
-    """The mean forecast of a class and its true share, in each group along a feature."""
-    groups = Groups.along(result.rows, feature)
-    kept = result.promises(wanted, groups.members(result.rows))
-    names = [f"{'to ' if groups.are_bands else ''}{top:.10g}" for top in groups.tops]
-    print_table(names, ["promised", "margin", "happened"], np.transpose(kept[1:]), ".2f")
+def print_promises(record: Forecasts, wanted: object) -> None:
+    """At each level of forecast, how many of the ``wanted`` class were promised, and found."""
+    members, ends = record.levels(wanted)
+    kept = record.promises(wanted, members)
+    counts = zip(kept.rows, *(kept.rows * share for share in kept[1:]))
+    _say(f"Counting {wanted}:")
+    texts = [
+        [n, f"{promised:.0f} ± {margin:.0f}", round(found)] for n, promised, margin, found in counts
+    ]
+    print_table(
+        [f"{low:g} to {high:g}" for low, high in ends], ["rows", "promised", "found"], texts, ""
+    )
 
 
 def print_worst(result: Forecasts, count: int = 5) -> None:
@@ -267,12 +295,16 @@ def print_worst(result: Forecasts, count: int = 5) -> None:
     print_table([*result.rows.feature_names, "loss"], result.truth[worst], numbers)
 
 
-def print_weights(rows: Dataset) -> Array | None:
-    """Print and return the unpenalised weights and their standard errors, or say why not."""
+def print_weights(rows: Dataset, wanted: object = None) -> Array | None:
+    """Print and return the unpenalised weights and their standard errors, or say why not.
+
+    With a ``wanted`` class, they are the weights for that class against all the rest.
+    """
     fit: Any = logistic.fit if rows.categorical else least_squares.fit
+    t = rows.t if wanted is None else is_class(rows.t, wanted)
     try:
         with warnings.catch_warnings(action="ignore"):  # the notes repeat them
-            model = fit(standardise(rows.X)[0], rows.t, names=rows.feature_names)
+            model = fit(standardise(rows.X)[0], t, names=rows.feature_names)
         for note in getattr(model, "notes", ()):
             _say(note)
         errors = model.standard_errors[1:]  # the first is the bias's
@@ -280,7 +312,10 @@ def print_weights(rows: Dataset) -> Array | None:
         _say(str(refusal))
         return None
     weights = np.column_stack([model.weights, errors])
-    print_table(rows.feature_names, ["weight", "standard error"], weights, "#.3g")
+    if rows.categorical:
+        _say(f"Towards {np.unique(rows.t)[-1] if wanted is None else wanted}:")
+    texts = [map(rounded, pair) for pair in weights]
+    print_table(rows.feature_names, ["weight", "standard error"], texts, "")
     return weights
 
 
@@ -294,4 +329,4 @@ def try_reading(file: str | Path, target: str, options: dict[str, Any]) -> None:
 
 def _say(text: str) -> None:
     for line in text.splitlines():
-        print(fill(line, subsequent_indent="  "))
+        print(fill(line, LINE, subsequent_indent="  "))

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from book import ROOT
+from exercise_sets import exercises_in
 from matplotlib.text import Text
 from scipy.stats import entropy, sem
 from sklearn import metrics
@@ -34,9 +35,11 @@ from logitlab.lab import (
     as_classes,
     fit_baseline,
     fit_linear,
-    fit_network,
+    groups_along,
     new_row,
+    pool,
     print_weights,
+    rounded,
     telling_columns,
 )
 from logitlab.page.output import Output
@@ -177,6 +180,11 @@ def peer_forecasts(name, train, test):
     return peer_of(best).predict_proba(test.select(*best.feature_names).X)
 
 
+def said(result):
+    """What was printed, with its lines joined and its spaces single."""
+    return " ".join(result.printed.split())
+
+
 def row_of(result, name):
     """The numbers in the first printed row that has this name."""
     lines = result.printed.splitlines()
@@ -197,7 +205,7 @@ def test_classes_are_fitted_and_scored_as_scikit_learn_does(lab, kind):
         assert float(line[1]) == pytest.approx(loss, abs=0.001)
         if name != "baseline":  # whose classes may tie
             assert line[2] == f"{100 * metrics.accuracy_score(t, result.classes[p.argmax(1)]):.0f}"
-    assert result.results["network"].losses.mean() < result.results["baseline"].losses.mean()
+    assert result.results["stopped"].loss < result.results["baseline"].loss
     assert "to a thousandth: True" in result.printed
 
 
@@ -245,7 +253,7 @@ def test_a_quantity_is_cut_at_its_median_for_the_main_road_and_the_reader_is_tol
     result = lab(kind)
     over = result.table.t > np.median(result.table.t)
     assert np.array_equal(result.data.t == result.classes[1], over)
-    assert "The target is a quantity." in result.printed
+    assert "The target is a quantity." in result.printed and result.wanted.startswith("over")
     assert "The target is a quantity." not in lab(two_class).printed
 
 
@@ -264,20 +272,30 @@ def test_a_quantity_is_fitted_and_scored_as_scikit_learn_does(lab, kind):
     for name, peer in [("linear", LinearRegression()), ("baseline", DummyRegressor())]:
         guess = np.concatenate([peer.fit(a.X, a.t).predict(b.X) for a, b in folds])
         error = metrics.root_mean_squared_error(t, guess)
-        assert f"{name:9} typical error {error:.3g}" in result.printed
+        assert f"\n{name:9} {error:.3g}\n" in result.printed
     middling = LinearRegression().fit(table.X, table.t).predict([np.median(table.X, axis=0)])
-    assert f"at its median: {middling[0]:.4g}" in result.printed
+    assert f"answer at every median: {middling[0]:.4g}" in result.printed
 
 
 @pytest.mark.parametrize(("kind", "peer"), [(two_class, sm.Logit), (only_text, sm.OLS)])
 def test_the_weights_and_their_standard_errors_are_statsmodels(lab, kind, peer):
     result = lab(kind)
     rows, which = (result.data, 1) if kind is two_class else (result.amounts, -1)
-    fit = peer(rows.t, sm.add_constant(StandardScaler().fit_transform(rows.X))).fit(disp=0)
+    t = rows.t == result.wanted if kind is two_class else rows.t
+    fit = peer(t, sm.add_constant(StandardScaler().fit_transform(rows.X))).fit(disp=0)
     table = result.printed.split("standard error\n")[which].splitlines()
     printed = [line.split()[-2:] for line in table[: len(rows.feature_names)]]
     expected = np.column_stack([fit.params, fit.bse])[1:]
     assert np.array(printed, dtype=float) == pytest.approx(expected, rel=0.01)
+
+
+def test_among_several_classes_the_weights_are_for_the_wanted_one_against_the_rest(capsys):
+    birds = datasets.penguins().select("bill_length_mm", "bill_depth_mm")
+    Z = sm.add_constant(StandardScaler().fit_transform(birds.X))
+    fit = sm.Logit(birds.t == "Chinstrap", Z).fit(disp=0)
+    expected = np.column_stack([fit.params, fit.bse])[1:]
+    assert print_weights(birds, "Chinstrap") == pytest.approx(expected, rel=1e-4)
+    assert "Towards Chinstrap:" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("kind", CLASSIFIED)
@@ -299,11 +317,15 @@ def test_the_threshold_and_its_curve_are_scikit_learns(lab, kind):
     precision, recall = (
         f(is_wanted, p >= 0.2) for f in (metrics.precision_score, metrics.recall_score)
     )
-    assert f"at 0.2: precision {precision:.0%}, recall {recall:.0%}" in result.printed
-    _, readout = drawn(result.figures["lab-threshold"], [4])
-    assert readout == f"Missed: {missed}. False alarms: {false}. Cost: {4 * missed + false}."
-    curve = plotted(result.figures["lab-costs"].panels[0], charts.CURVE)[0]
-    assert curve[20] == pytest.approx([0.2, 4 * missed + false], abs=0.05)
+    assert f"{result.wanted}: precision {precision:.0%}, recall {recall:.0%}" in result.printed
+    assert result.record.mistakes(result.wanted, 0.2) == (missed, false)
+    for position, name in enumerate(["network", "linear"]):
+        flagged = result.results[name].probability_of(result.wanted) >= 0.2
+        (_, false), (missed, _) = metrics.confusion_matrix(is_wanted, flagged)
+        cost = 4 * missed + false
+        assert f" {name} {missed} {false} {cost} " in said(result)
+        _, readout = drawn(result.figures["lab-threshold"], [4, position])
+        assert readout == f"Missed: {missed}. False alarms: {false}. Cost: {cost}."
     area = metrics.roc_auc_score(is_wanted, p)
     assert f"area {area:.2f}" in words_on(result.figures["lab-roc"])
     curve = plotted(result.figures["lab-roc"].panels[0], charts.CURVE)[0]
@@ -319,7 +341,7 @@ def test_the_groups_and_the_worst_rows_are_those_of_the_pooled_forecasts(lab):
     rows = pd.DataFrame({"p": p, "came": t == result.wanted, "variance": p * (1 - p)})
     promised, happened, variance = rows.groupby(pd.qcut(x, 5), observed=True).mean().to_numpy().T
     margin = 2 * np.sqrt(variance / 32)
-    panel = result.figures["lab-by-feature"].panels[0]
+    panel = charts.by_feature(result.results["linear"], "x0", result.wanted).panels[0]
     assert plotted(panel, charts.HAPPENED)[:, 0, 1] == pytest.approx(happened, abs=1e-3)
     bars = np.clip([promised - margin, promised + margin], 0, 1).T
     assert plotted(panel, charts.LUCK)[:, :, 1] == pytest.approx(bars, abs=1e-3)
@@ -328,39 +350,74 @@ def test_the_groups_and_the_worst_rows_are_those_of_the_pooled_forecasts(lab):
     assert np.array(printed, dtype=float) == pytest.approx(x[worst], rel=1e-5)
 
 
-def test_the_mend_is_a_fit_with_an_indicator_for_each_value_and_balances_each_group():
-    voters = datasets.election()
-    indicators = pd.get_dummies(voters.column("left_right")).to_numpy()
-    wider = replace(voters, X=np.hstack([voters.X, indicators]))
-    p = fit_linear(voters, 1e-6, indicators_for="left_right").forecast(voters)
-    assert p == pytest.approx(peer_of(wider, 1e-6).predict_proba(wider.X), abs=1e-4)
-    assert p[:, 1] @ indicators == pytest.approx(
-        (voters.t == "Dole") @ indicators.astype(int), abs=0.01
+@pytest.fixture(scope="module")
+def voters():
+    return run_file(datasets.path("election"), "vote", {}, until="untidy_file")
+
+
+def test_what_the_prose_says_of_the_voters_is_so(voters):
+    for words in [
+        "right 90% right 72%",
+        "0 to 0.2 468 14 ± 7 95",
+        "301 ± 7 215",
+        "178 ± 8 165",
+        "baseline 0 551 551 network 95 178 558 linear 25 252 352",
+        "stopped 43 192 364",
+        "precision 59%, recall 94%",
+    ]:
+        assert words in said(voters)
+    assert voters.chosen == "linear" and 0.2 < voters.final.forecast(voters.person)[0, 1] < 0.5
+    linear = voters.record
+    kept = linear.promises("Dole", linear.levels("Dole")[0])
+    assert list(abs(kept.happened - kept.promised) < kept.margin) == [True] * 5
+    costs = np.array([linear.mistakes("Dole", k / 20) for k in range(21)]) @ [4, 1]
+    assert abs(costs.argmin() - 4) <= 1
+    kept = linear.promises("Dole", groups_along(linear.rows, "left_right")[0])
+    assert kept.rows[-1] == 34 and kept.happened[-1] < kept.promised[-1] - kept.margin[-1]
+
+
+@pytest.mark.parametrize("deal", [1, 2, 3])
+def test_the_networks_fault_and_its_mend_do_not_depend_on_the_deal(voters, deal):
+    long, stopped = (
+        pool([method(train).test_on(test) for train, test in voters.data.folds(5, deal)])
+        for method in (voters.network, voters.stopped_early)
     )
+    assert stopped.loss < voters.results["baseline"].loss < long.loss
+    costs = np.array([record.mistakes("Dole", 0.2) for record in (long, stopped)]) @ [4, 1]
+    assert costs[1] < 0.75 * costs[0]
 
 
-def test_what_the_prose_reads_off_the_voters_charts_is_so():
-    result = run_file(datasets.path("election"), "vote", {}, until="final =")
-    cost = plotted(result.figures["lab-costs"].panels[0], charts.CURVE)[0, :, 1].round()
-    assert list(cost[[0, 50, 20]]) == [551, 538, 338] and cost.min() == 338
-    assert "precision 60%, recall 94%" in result.printed
-    after, savings = result.figures["lab-mended"].panels
-    for panel, is_kept in (result.figures["lab-by-feature"].panels[0], False), (after, True):
-        low, high = plotted(panel, charts.LUCK)[-1, :, 1]
-        assert (low < 25 / 34 < high) == is_kept
-    saved = plotted(savings, canvas.Pen(canvas.GREEN, 22, 0.8))[:, 1, 1]
-    assert saved.argmax() == 6 and saved.sum() < 0
+def test_the_table_of_promises_is_the_check_that_the_reader_writes(voters):
+    (found,) = exercises_in(ROOT / "chapters/lab.ipynb", "check-a-promise")
+    p = voters.results["network"].probability_of("Dole")
+    for low, high in (0, 0.2), (0.4, 0.6):
+        promised, margin, count = found.exercise.answer.solution(p, voters.is_wanted, low, high)
+        assert f" {promised:.0f} ± {margin:.0f} {count} " in said(voters)
 
 
-def test_a_new_row_is_predicted_from_the_whole_table(lab):
-    result = lab(two_class)
-    data, rows = result.data, np.tile(np.median(result.data.X, axis=0), (2, 1))
-    rows[1, 0] = data.X[:, 0].max()
-    expected = peer_of(data, peer_penalty(data)).predict_proba(rows)
-    for person, p in zip([new_row(data, {}), result.person], expected):
-        assert result.unmended.forecast(person)[0] == pytest.approx(p, abs=1e-4)
+@pytest.mark.parametrize("kind", CLASSIFIED + NUMERIC)
+def test_the_final_model_is_from_the_method_with_the_least_loss(lab, kind):
+    result = lab(kind)
+    assert result.record.loss == min(record.loss for record in result.results.values())
+    again = result.cross_validate(result.methods[result.chosen], result.data)
+    assert np.array_equal(again.p, result.record.p)
+
+
+def test_a_new_row_is_at_the_medians_but_for_the_values_given(lab):
+    data = lab(two_class).data
+    medians = np.median(data.X, axis=0)
+    assert np.array_equal(lab(two_class).person.X[0], medians)
+    assert list(new_row(data, {"x0": 7}).X[0]) == [7, *medians[1:]]
     with pytest.raises(ValueError, match="no feature 'age'"):
         new_row(data, {"age": 30})
+    with pytest.raises(ValueError, match="'site' became the indicators .'site=s', 'site=w'"):
+        new_row(data, {"site": "s"})
+
+
+def test_a_band_is_named_by_its_ends_and_a_price_is_written_out(voters):
+    assert {"1–12", "13–16"} <= words_on(voters.figures["lab-look"])
+    assert canvas.numerals([50000, 200000]) == ["50000", "200000"]
+    assert rounded(29712.5) == "29700"
 
 
 def test_the_network_finds_a_curve_that_the_line_misses(lab):
@@ -378,10 +435,11 @@ def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_name
     assert careless.results["linear"].accuracy == 1
     assert row_of(careless, "body_mass_g")[2] == 99999
     print_weights(careless.data)
-    assert "Column 'ring=white' is enough" in capsys.readouterr().out.replace("\n", " ")
+    assert "Column 'ring=white' is enough" in " ".join(capsys.readouterr().out.split())
 
     options |= {"na_values": [99999], "drop": ["ring"]}
-    result = run_file(file, "sex", options, until="charts.comparison")
+    result = run_file(file, "sex", options, until="untidy_file")
+    assert result.results["stopped"].loss > result.results["linear"].loss
     real = datasets.read_csv(datasets.path("penguins"), "sex", missing="drop")
     assert set(zip(map(tuple, result.data.X), result.data.t)) < set(zip(map(tuple, real.X), real.t))
     report = "".join(cell.source for cell in CELLS if "untidy-" in cell.source)
@@ -401,26 +459,25 @@ def test_the_untidy_table_is_the_penguins_with_the_faults_that_the_solution_name
 
 
 def test_what_is_wrong_with_a_table_is_said(lab):
-    assert "separable (complete separation)" in lab(separable).printed
-    assert "Column 'x0' is enough" in lab(separable).printed.replace("\n", " ")
+    assert "separable (complete separation)" in said(lab(separable))
+    assert "Column 'x0' is enough" in said(lab(separable))
     assert lab(two_class).weights is not None and lab(separable).weights is None
-    assert row_of(lab(many_class), "a long name for class 12") == [1]
-    assert "never tested" in lab(many_class).printed
-    assert "not unique" in lab(numeric).printed
-    assert "not unique" in lab(odd_names).printed
+    assert "a long name for class 12 1 " in said(lab(many_class))
+    assert "never tested" in said(lab(many_class))
+    assert "not unique" in said(lab(numeric))
+    assert "not unique" in said(lab(odd_names))
 
 
 def test_no_choice_depends_on_the_held_out_rows(lab, tmp_path):
     before, frame = lab(two_class), two_class(np.random.default_rng(1))
     first = before.data.folds(5)[0][1]
     frame.loc[np.isin(before.data.column("x0"), first.column("x0")), ["x0", "x1", "x2"]] *= -3
-    after = run(frame, tmp_path / "changed.csv", until="charts.comparison")
+    after = run(frame, tmp_path / "changed.csv", until="chosen =")
     assert after.results["linear"].losses.mean() != before.results["linear"].loss
     changed = after.data.folds(5)[0][1]
-    methods = [fit_baseline, before.one_feature, fit_linear, fit_network]
-    for method, result in zip(methods, after.results.values(), strict=True):
+    for name, method in before.methods.items():
         unmoved = method(before.data.folds(5)[0][0])
-        assert np.array_equal(unmoved.forecast(changed), result.p[: len(first.t)])
+        assert np.array_equal(unmoved.forecast(changed), after.results[name].p[: len(first.t)])
 
 
 @pytest.mark.parametrize("kind", [two_class, many_class, only_text])
@@ -452,7 +509,7 @@ def test_the_readers_names_stay_text(lab):
     result = lab(odd_names)
     labels = {label.replace("$", r"\$") for label in ODD_LABELS}
     assert labels <= drawn(result.figures["lab-regions"], [0, 1, 0])[0]
-    assert "forecast for <b>" in drawn(threshold_between(result.record, "<b>", 4), [4])[0]
+    assert "forecast for <b>" in drawn(threshold_between(result.results, "<b>", 4), [4, 0])[0]
     chart = charts.by_feature(result.record, ODD_COLUMNS[0], "$^$")
     assert {ODD_COLUMNS[0], "share of $^$"} <= drawn(chart.as_figure(), [])[0]  # not valid maths
     for figure in result.figures.values():
@@ -462,7 +519,7 @@ def test_the_readers_names_stay_text(lab):
 @pytest.mark.parametrize("kind", CLASSIFIED + NUMERIC)
 def test_every_chart_of_every_table_stays_inside_its_panels(lab, kind):
     drawn_here = [one for one in lab(kind).figures.values() if isinstance(one, charts.Chart)]
-    assert len(drawn_here) >= 8
+    assert len(drawn_here) >= 6
     for panel in (panel for chart in drawn_here for panel in chart.panels):
         points = [point for stroke in panel.strokes for line in stroke.lines for point in line]
         points = np.array(points + [[label.x, label.y] for label in panel.labels])
@@ -497,7 +554,7 @@ def test_confusion_and_calibration_are_scikit_learns(lab, kind):
     assert np.array_equal(result.record.confusion(), expected)
     p = result.results["linear"].p[:, list(classes).index(result.wanted)]
     share, forecast = calibration_curve(t == result.wanted, p, n_bins=5)
-    dots = plotted(result.figures["lab-errors"].panels[0], charts.HAPPENED)[:, 0]
+    dots = plotted(result.figures["lab-errors"].panels[1], charts.HAPPENED)[:, 0]
     assert dots == pytest.approx(np.column_stack([forecast, share]), abs=1e-3)
 
 

@@ -34,7 +34,7 @@ def test_the_readers_file_gives_the_readers_charts_and_its_names_stay_text(serve
     run(cell)
     assert not cell.locator(".book-figure").is_visible()
     panel = cell.locator(".cell-chart svg").first
-    assert panel.locator("text").first.text_content() == f"share of {LABEL}, by {COLUMN}"
+    assert panel.locator("text").all_text_contents()[:2] == [f"share of {LABEL}", COLUMN]
     bars = panel.locator('path[stroke-width="22"]').get_attribute("d").split("M")[1:]
     ends = np.array([bar.replace("L", ",").split(",") for bar in bars], dtype=float)
     heights = ends[:, 1] - ends[:, 3]

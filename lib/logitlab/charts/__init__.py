@@ -17,19 +17,21 @@ from ..canvas import (
     Pen,
     limits,
     numerals,
+    round_values,
     short,
 )
 from ..datasets import Dataset
-from ..lab import Array, Forecasts, Groups, Promises
+from ..lab import Array, Forecasts, Promises
 from .chart import Chart
 
 HEIGHT = 230
 MOST_COLUMNS, MOST_WEIGHTS, MOST_DOTS = 4, 20, 600
+LONG_NAME, SHORT_RANGE = 34, 7  # in letters
 SHARES = (-0.03, 1.03)
 
 CURVE, GUIDE = Pen(), Pen(GREY, 1, dashed=True)
-DOT, SMALL_DOT = Pen(width=6, round=True), Pen(BLUE, 3.5, 0.6, round=True)
-LUCK, HAPPENED = Pen(BLUE, 10, 0.35), Pen(ORANGE, 7, round=True)
+DOT, SMALL_DOT = Pen(width=6, round=True), Pen(BLUE, 3.5, 0.8, round=True)
+LUCK, HAPPENED = Pen(BLUE, 10, 0.5), Pen(ORANGE, 7, round=True)
 PROMISE_KEY = [("promised, ± luck", LUCK), ("happened", HAPPENED)]
 MODELS = [Pen(GREY, dashed=True), Pen(GREEN, 1), Pen(BLUE, 2.4), Pen(ORANGE, dashed=True)]
 
@@ -38,15 +40,17 @@ def columns(rows: Dataset, wanted: object) -> Chart:
     """The share of the ``wanted`` class along each of the most telling features."""
     is_wanted, panels = lab.is_class(rows.t, wanted), []
     for feature in lab.telling_columns(rows)[:MOST_COLUMNS]:
-        groups = Groups.along(rows, feature)
-        shares = [is_wanted[members].mean() for members in groups.members(rows).T]
+        members, ends = lab.groups_along(rows, feature)
+        shares = [is_wanted[group].mean() for group in members.T]
         places = np.arange(len(shares))
-        title = f"share of {short(wanted, 14)}, by {short(feature)}"
-        panel = Panel(title, (-0.5, len(shares) - 0.5), (0, 1), 135)
+        panel = Panel(
+            f"share of {short(wanted, LONG_NAME)}", (-0.5, len(shares) - 0.5), (0, 1), 160,
+            xlabel=short(feature, LONG_NAME), tick_lines=2,
+        )  # fmt: skip
         panel.numbers_beside([0, 0.5, 1])
         panel.bars((places, 0), (places, shares), Pen(ORANGE, 22, 0.8))
         panel.line(panel.xlim, is_wanted.mean(), Pen(width=1, dashed=True))
-        panel.names_below(places, _names(groups))
+        panel.names_below(places, _names(ends))
         panels.append(panel)
     return Chart(
         "lab-look", panels,
@@ -61,7 +65,10 @@ def comparison(results: Mapping[str, Forecasts]) -> Chart:
     losses = [result.loss_by_fold() for result in results.values()]
     folds = np.arange(1, len(losses[0]) + 1)
     key = list(zip(map(short, results), cycle([*MODELS, Pen(PURPLE)])))
-    scores = Panel("held-out loss", limits(folds), limits(losses), HEIGHT, xlabel="fold", key=key)
+    ticks = round_values(limits(losses))
+    step = ticks[1] - ticks[0]
+    ends = max(0, ticks[0] - step), ticks[-1] + step  # so that every line has a number above it
+    scores = Panel("held-out loss", limits(folds), limits(ends), HEIGHT, xlabel="fold", key=key)
     scores.numbers_beside()
     scores.numbers_below(folds)
     for loss, (_, pen) in zip(losses, key):
@@ -85,9 +92,8 @@ def calibration(results: Mapping[str, Forecasts], wanted: object) -> Chart:
     """For each method, what was promised and what happened in each fifth of the forecasts."""
     panels = []
     for name, result in results.items():
-        bins = np.searchsorted([0.2, 0.4, 0.6, 0.8], result.probability_of(wanted))
-        kept = result.promises(wanted, bins[:, None] == np.unique(bins))
-        title = f"{short(name)}: share of {short(wanted, 14)}"
+        kept = result.promises(wanted, result.levels(wanted)[0])
+        title = f"{short(name)}: share of {short(wanted, 22)}"
         panel = Panel(title, SHARES, SHARES, HEIGHT, xlabel="mean forecast", key=PROMISE_KEY)
         panel.numbers_beside()
         panel.numbers_below()
@@ -104,57 +110,23 @@ def calibration(results: Mapping[str, Forecasts], wanted: object) -> Chart:
 
 def by_feature(result: Forecasts, feature: str, wanted: object) -> Chart:
     """What was promised and what happened in each group of rows along one feature."""
-    return Chart(
-        "lab-by-feature", [_along(result, feature, wanted, PROMISE_KEY)],
-        "The same check, with the rows grouped by one feature. Each group's size is in brackets.",
-        "A line with a bar at each group shows the forecasts, and a dot shows what happened.",
-    )  # fmt: skip
-
-
-def before_and_after(old: Forecasts, new: Forecasts, feature: str, wanted: object) -> Chart:
-    """The new method's promises along a feature, and the loss that it saves in each group."""
-    groups = Groups.along(new.rows, feature)
-    members, before = groups.members(new.rows), Pen(width=1.2, dashed=True)
-    places = np.arange(members.shape[1])
-    after = _along(new, feature, wanted, [*PROMISE_KEY, ("before", before)])
-    after.line(places, old.promises(wanted, members).promised, before)
-
-    saved = (old.losses - new.losses) @ members
-    savings = Panel(
-        "loss saved, in total", after.xlim, limits(saved, 0), after.height, xlabel=short(feature)
-    )
-    savings.numbers_beside()
-    savings.bars((places, 0), (places, saved), Pen(GREEN, 22, 0.8))
-    savings.line(savings.xlim, 0, GUIDE)
-    savings.names_below(places, _names(groups))
-    return Chart(
-        "lab-mended", [after, savings],
-        "First the mended model's promises, with the old ones dashed. Then the loss that the mend "
-        "saves in each group: a bar below zero is a group in which it does worse.",
-        "New and old forecasts run along the groups, beside dots for what happened. In a second "
-        "panel a bar for each group rises or falls from zero.",
-    )  # fmt: skip
-
-
-def costs(result: Forecasts, wanted: object, miss: float) -> Chart:
-    """The cost of the mistakes at every threshold, if a ``miss`` costs so many false alarms."""
-    p, is_wanted = result.probability_of(wanted), result.truth == wanted
-    thresholds = np.linspace(0, 1, 101)
-    cost = [miss * np.sum(is_wanted & (p < t)) + np.sum(~is_wanted & (p >= t)) for t in thresholds]
-    rule, key = 1 / (1 + miss), Pen(ORANGE, dashed=True)
+    members, ends = lab.groups_along(result.rows, feature)
+    kept = result.promises(wanted, members)
+    places = np.arange(len(kept.rows))
+    names = [f"{name}\n({size})" for name, size in zip(_names(ends), kept.rows)]
     panel = Panel(
-        "cost of the mistakes", SHARES, (0, limits(cost)[1]), HEIGHT, xlabel="threshold",
-        key=[(f"the rule's threshold, {rule:.2g}", key)],
+        f"share of {short(wanted, LONG_NAME)}", (-0.5, len(places) - 0.5), SHARES, HEIGHT + 30,
+        xlabel=short(feature, LONG_NAME), key=PROMISE_KEY,
+        tick_lines=max(len(name.splitlines()) for name in names),
     )  # fmt: skip
     panel.numbers_beside()
-    panel.numbers_below()
-    panel.line(rule, panel.ylim, key)
-    panel.line(thresholds, cost, CURVE)
+    panel.names_below(places, names)
+    panel.line(places, kept.promised, Pen(BLUE))
+    _draw_promises(panel, places, kept)
     return Chart(
-        "lab-costs", [panel],
-        "What every threshold would have cost on the held-out rows. The dashed line comes from "
-        "the two costs alone, with no look at the data.",
-        "A curve of cost against threshold, cut by an upright dashed line.",
+        "lab-by-feature", [panel],
+        "The promises, with the rows grouped by one feature. Each group's size is in brackets.",
+        "A line with a bar at each group shows the forecasts, and a dot shows what happened.",
     )  # fmt: skip
 
 
@@ -163,7 +135,7 @@ def roc(result: Forecasts, wanted: object) -> Chart:
     p, is_wanted = result.probability_of(wanted), lab.is_class(result.truth, wanted)
     false_rate, recall, _ = metrics.roc(is_wanted, p)
     drawn = np.unique(np.linspace(0, len(recall) - 1, MOST_DOTS).astype(int))
-    title = f"recall of {short(wanted)}"
+    title = f"recall of {short(wanted, LONG_NAME)}"
     panel = Panel(title, SHARES, SHARES, HEIGHT, xlabel="false alarm rate")
     panel.numbers_beside()
     panel.numbers_below()
@@ -176,13 +148,13 @@ def roc(result: Forecasts, wanted: object) -> Chart:
     )  # fmt: skip
 
 
-def weights(rows: Dataset, table: Array | None) -> Chart | None:
+def weights(rows: Dataset, table: Array | None, wanted: object) -> Chart | None:
     """The largest weights in the table that ``lab.print_weights`` returned, if it had one."""
     if table is None:
         return None
     order = np.argsort(-abs(table[:, 0]), kind="stable")[:MOST_WEIGHTS]
     names, (values, errors) = [short(rows.feature_names[j], 30) for j in order], table[order].T
-    title = f"weight towards {short(np.unique(rows.t)[-1])}"
+    title = f"weight towards {short(wanted, 28)}"
     return Chart(
         "lab-weights", [_intervals(title, "per standard deviation", names, values, 2 * errors)],
         "The weights, largest first. Each bar reaches two standard errors to either side.",
@@ -222,30 +194,18 @@ def residuals(model: lab.Fitted, train: Dataset, test: Dataset) -> Chart:
     )  # fmt: skip
 
 
-def _names(groups: Groups) -> list[str]:
-    return [f"≤{top}" if groups.are_bands else top for top in numerals(groups.tops)]
+def _names(ends: Array) -> list[str]:
+    """Each group's one value, or its range. Long ranges take two lines."""
+    pairs = np.reshape(numerals(ends.ravel()), (-1, 2)).tolist()
+    fit = all(len(low + high) < SHORT_RANGE and "-" not in low for low, high in pairs)
+    joint = "–" if fit else " to\n"
+    return [low if low == high else low + joint + high for low, high in pairs]
 
 
 def _draw_promises(panel: Panel, places: Array, kept: Promises) -> None:
     low, high = np.clip([kept.promised - kept.margin, kept.promised + kept.margin], 0, 1)
     panel.bars((places, low), (places, high), LUCK)
     panel.dots(places, kept.happened, HAPPENED)
-
-
-def _along(result: Forecasts, feature: str, wanted: object, key: list[tuple[str, Pen]]) -> Panel:
-    groups = Groups.along(result.rows, feature)
-    kept = result.promises(wanted, groups.members(result.rows))
-    places = np.arange(len(kept.rows))
-    panel = Panel(
-        f"share of {short(wanted)}", (-0.5, len(places) - 0.5), SHARES, HEIGHT + 30,
-        xlabel=short(feature), key=key, tick_lines=2,
-    )  # fmt: skip
-    panel.numbers_beside()
-    panel.names_below(places, _names(groups))
-    panel.names_below(places, [f"({size})" for size in kept.rows], line=2)
-    panel.line(places, kept.promised, Pen(BLUE))
-    _draw_promises(panel, places, kept)
-    return panel
 
 
 def _intervals(title: str, xlabel: str, names: list[str], values: Array, margins: Array) -> Panel:
@@ -261,5 +221,5 @@ def _intervals(title: str, xlabel: str, names: list[str], values: Array, margins
     has_room_on_the_right = sum(panel.xlim) > 0
     anchor, right = ("start", 5) if has_room_on_the_right else ("end", -5)
     for place, name in zip(places.tolist(), names):
-        panel.text(0, place, name, anchor, right, up=11)
+        panel.text(0, place, name, anchor, right, up=13)
     return panel
