@@ -121,7 +121,7 @@ class Panel:
         self.labels.append(Label(text, across + right, down - up + TICK, anchor))
 
     def names_below(self, places: ArrayLike, names: Sequence[str]) -> None:
-        """Names under the level axis, of one line or more. If they would collide, some are left out."""
+        """Names of one line or more, under the axis. If they would collide, some are left out."""
         room = (self.right - self.left) / len(names)
         longest = max(len(line) for name in names for line in name.splitlines())
         step = int(np.ceil(LETTER * longest / room))

@@ -357,7 +357,7 @@ def voters():
 
 def test_what_the_prose_says_of_the_voters_is_so(voters):
     for words in [
-        "right 90% right 72%",
+        "right 90% held out: right 72%",
         "0 to 0.2 468 14 ± 7 95",
         "301 ± 7 215",
         "178 ± 8 165",

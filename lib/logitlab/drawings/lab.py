@@ -82,8 +82,9 @@ def threshold_between(records: Mapping[str, Forecasts], wanted: object, miss: fl
         return f"Missed: {missed}. False alarms: {false}. Cost: {miss * missed + false:g}."
 
     threshold = Slider("threshold", steps(0, 1, 0.05), start=0.5)
+    model = Choice("model", list(records))
     return LiveFigure(
-        "lab-threshold", still, moving, {"tau": threshold, "method": Choice("model", list(records))},
+        "lab-threshold", still, moving, {"tau": threshold, "method": model},
         handles=[Handle("tau", lambda tau, method: (tau, -0.6 * lowest))], panels=2,
         caption="""First the rows by their held-out forecasts. Those to the right of the threshold
         are flagged, and mistakes are solid. Then the cost of the mistakes at every threshold, in
@@ -120,7 +121,7 @@ def training_on(
         low, high = kept.promised - kept.margin, kept.promised + kept.margin
         promises.vlines(kept.promised, low, high, color=BLUE, alpha=0.5, linewidth=10)
         promises.plot(kept.promised, kept.happened, "o", color=ORANGE)
-        return f"Right about {old.accuracy:.0%} of its training rows, and {new.accuracy:.0%} of held-out rows."
+        return f"Right: {old.accuracy:.0%} of training rows, {new.accuracy:.0%} of held-out rows."
 
     return LiveFigure(
         "lab-training", still, moving, {"n": Slider("epochs", epochs, start=epochs[-1])},
