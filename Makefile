@@ -60,13 +60,11 @@ clean:
 node_modules/.package-lock.json: package-lock.json | .venv/installed
 	$(BIN)/npm ci --loglevel=error
 
-# jsonschema loads rfc3987-syntax if it is there, which adds 2 s to every Jupyter command. It checks
-# a format that no notebook has. The empty package.json keeps ours from applying to JupyterLab's scripts.
+# The empty package.json keeps ours from applying to JupyterLab's scripts.
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	echo '{}' > .venv/package.json
 	$(BIN)/python -m pip install --quiet -r requirements.txt
-	$(BIN)/python -m pip uninstall --quiet --yes rfc3987-syntax
 	$(BIN)/logitlab setup
 	if [ -e .git ]; then git config diff.notebook.textconv "$(BIN)/python -I lib/logitlab/notebooks/as_text.py"; fi
 	touch $@
