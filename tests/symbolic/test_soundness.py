@@ -33,6 +33,10 @@ DIAGONAL = "Sum((Sum(delta(i, j), (i, 6, n - 1)) if j <= n else 0), (j, 6, n)) =
 AT_REST = "at(diff({}, a), a = 0) = 0"
 DECAY = "Integral(exp(-a[i] * y), (y, 0, oo))"
 ENTRIES = ARRAYS | {"define": {"z[i]": DECAY, "B[i]": "inv([[a[i]]])"}}
+CHAINED = {"real": "z", "define": {"p": "sigma(z)", "q": "p**2", "k(u)": "at(p, z = u)"}}
+OPERATORS = ARRAYS | {
+    "define": {"D(u)": "diff(u, h)", "E(u)": "Sum(a[i] * u, i)", "V(w)": "E(w**2) - E(w)**2"}
+}
 
 
 @pytest.fixture
@@ -166,6 +170,8 @@ REFUSED = [
         "limit(Integral(sqrt(1 - x*a**2)**2 + x*a**2, (x, 0, y)) / y, y, oo)",
         "at(Integral(f(x) * exp(-x), (x, 0, oo)), f(u) = sqrt(1 - u*a**2)**2)",
         "limit(0 * Integral(exp((a**2*y - 1)*x), (x, 0, oo)), y, oo)",
+        "Integral(at(diff(Integral(sqrt(1 - x - a**2 - b)**2 + a**2, (x, 0, y)), b), b = 0),"
+        " (y, 0, 1))",
     )),
     (UNIT, "variation(0 * Integral(f(1/2), (c, 0, oo)), f(1/2)) = 0", {"given": "f(1/2) = 0"},
      "only at the point itself"),
@@ -190,6 +196,23 @@ REFUSED = [
     (ARRAYS, "at(a, a[r] = 0) = 0", {"given": "N >= 3"}, "every entry"),
     (ARRAYS, "at(a[i] + a[j], a[i] = 0) = 0", {}, "names one entry"),
     (LINE, "at(x, x = 1, x = 2) = 2", {}, "two values"),
+    (ARRAYS, "at(Sum(v[j], j), v[m] = 0) = 0", {"define": {"m": "1"}}, "names one entry"),
+    (ARRAYS, "at(Sum(v[j], j), v[i] = 0) = 0 * v[i]", {}, "names one entry"),
+    (ARRAYS, "Sum(at(Sum(v[j], j), v[i] = 0), i) = 0", {}, "names one entry"),
+    (ARRAYS, ("at(Sum(v[j], j), v[i] = 0) = 0", when("i = 1")), {}, "names one entry"),
+    (ARRAYS, "q[1] = 0", {"define": {"q[i]": "at(Sum(v[j], j), v[i] = 0)"}}, "names one entry"),
+    (ARRAYS, "Integral(norm(v)**2, (v, 0, 1)) = 1/3", {}, "moves one number"),
+    (SQUARE, "at(det(A), A = 1) = 0", {}, "matrix algebra"),
+    # A defined name that has been moved, and so no longer follows what it is defined from
+    *((CHAINED, line, {}, "moves both `p` and `z`") for line in (
+        "at(diff(p, z), z = 0, p = 1/2) = 0", "at(k'(0), p = 1/2) = 0",
+        "diff(q, z, p) = 2 * p * (1 - p)", "diff(Integral(p, (z, 0, 1)), p) = 1",
+    )),
+    (UNIT, "at(variation(m**2, f(1/2)), m = 1) = 0", {"define": {"m": "Integral(f(x), x)"}},
+     "moves both `m` and `f`"),
+    # A function that looks like an operator, though its argument is one number
+    *((OPERATORS, line, {"given": "Sum(a[i], i) = 1"}, "hold its argument still")
+      for line in ("D(h**2) = 0", "E(v[i]) = v[i]", "V(v[i]) = 0")),
     # A derivative that is silently 0
     (LINE, "diff(y, x) = 0", {"given": "y = x**2"}, "hold `y` still"),
     (LINE, "diff(x, y) = 0", {"given": "y = x**2"}, "hold `x` still"),
@@ -281,6 +304,10 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
     ("scope", "lines", "options"),
     [
         case(LINE, "norm([3, 4])**2.0 = 25"),
+        case(CHAINED, "at(diff(p, z), z = 0) = 1/4", "diff(diff(q, p), z) = 2 * p * (1 - p)"),
+        case(OPERATORS, "E(v[j]) = v[j]", given="Sum(a[i], i) = 1"),
+        case(ARRAYS, "at(Sum(v[i], i), v[i] = a[i]) = Sum(a[i], i)", "at(A, A = 0) = 0"),
+        case(LINE, "at(diff(Integral(sqrt(2 - x - a - b)**2, (x, 0, 1)), b, a), a = 0, b = 0) = 0"),
         case(ENTRIES, "z[N] > 0", given=[f"finite({DECAY})", "z[1] = 1"]),
         case(ENTRIES, "B[N][1, 1] * a[N] = 1", given=["a[i] != 0", "invertible(B[1])"]),
         case(LINE, "Sum(1, (j, 2, N)) > 0", given="N > 1"),
@@ -325,6 +352,16 @@ def test_rounding_in_the_last_bit_refutes_nothing(monkeypatch):
     monkeypatch.undo()  # this one is for the second checker
     assert Scope().audit("exp(2**-400) > 1 + 2**-400")[-1].status != "refuted"
     assert Scope().audit("exp(2**-100) <= 1 + 2**-100")[-1].status == "refuted"
+
+
+@pytest.mark.parametrize(("entry", "status"), [("N", "undecided"), ("i", "proved")])
+def test_a_letter_that_only_ends_a_range_is_not_generalised(entry, status):
+    Scope("c").derive("lemma-nought", "Nought", "exp(c) = 1", given="c = 0")
+    scope, claim = Scope(**ARRAYS), f"exp(a[{entry}]) = 1"
+    start, cited = "Sum(a[j]**2, (j, 1, i)) = 0", use("lemma-nought", c="a[i]")
+    assert scope.audit((claim, cited), given=start, fixed="i")[-1].status == status
+    for support in (cited, theorem("T", "a[i] = 0")):
+        assert scope.audit((claim, support, when(start)))[-1].status == status
 
 
 def test_a_cited_result_brings_in_no_letter_with_an_empty_range():

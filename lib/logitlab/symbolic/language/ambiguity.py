@@ -5,13 +5,26 @@ others still. So with y = x² as a hypothesis, dy/dx would silently be 0.
 """
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 from .. import effort
 from ..errors import DerivationError
 from .chains import Record, chains_of, declarations_of, shown_trees, theorems_of
 from .declarations import Declarations
-from .syntax import Tree, assignment, called, head, moved_by, parse, sides, text_of
+from .syntax import (
+    Tree,
+    assignment,
+    called,
+    head,
+    moved_by,
+    name_in,
+    names_in,
+    parse,
+    primed,
+    sides,
+    text_of,
+)
 
 Relation = tuple[Tree, str, Tree]
 
@@ -23,10 +36,11 @@ def refuse_hidden_dependence(record: Record) -> None:
     general = _relations(record.get("given", []))
     for theorem in theorems_of(record):
         (particular if theorem.get("some") else general).extend(_relations(theorem["statements"]))
+    for tree, taken in _settings(declared, record):
+        _refuse_single_entry(declared, tree, taken | set(fixed))
     for node in declared.nodes(shown):
+        _refuse_operator(declared, node)
         if isinstance(node, ast.Call) and (moved := moved_by(node) & declared.names.keys()):
-            if called(node) == "at":
-                _refuse_single_entry(declared, node, fixed)
             for name in sorted(moved):
                 # What is supposed for every value of a letter ties nothing to that letter.
                 is_general = declared[name].is_letter and name not in fixed
@@ -40,14 +54,64 @@ def _relations(texts: Iterable[str]) -> list[Relation]:
     return [link for trees, relations in statements for link in zip(trees, relations, trees[1:])]
 
 
-def _refuse_single_entry(declared: Declarations, call: ast.Call, fixed: list[str]) -> None:
+def _settings(declared: Declarations, record: Record) -> Iterator[tuple[Tree, set[str]]]:
+    """Each formula, with the names that have one value in it."""
+    numbers = {name for name, entry in declared.names.items() if entry.kind != "index"}
+    for chain in chains_of(record):
+        trees = [chain.start, *(link.tree for link in chain.steps), *map(parse, chain.when)]
+        yield ast.Tuple(trees), numbers | declared.free(ast.Tuple(trees))
+    yield from ((tree, numbers | declared.free(tree)) for tree in shown_trees(record))
+    for entry in declared.names.values():
+        if entry.body:
+            yield entry.body, numbers | declared.free(entry.body) | names_in(parse(entry.key))
+
+
+def _refuse_single_entry(declared: Declarations, tree: ast.AST, taken: set[str]) -> None:
     """`at(y, z[k] = 0)` replaces every entry, which it would not seem to if k named one of them."""
-    for target, _ in map(assignment, call.args[1:]):
-        letters = set(map(text_of, head(target)[2])) if head(target)[1] == "[]" else set()
-        if taken := sorted(letters & (declared.free(call.args[0]) | set(fixed))):
+    changes = tree.args[1:] if isinstance(tree, ast.Call) and called(tree) == "at" else []
+    for target, _ in map(assignment, changes):
+        _, form, letters = head(target)
+        if form == "[]" and (clash := sorted(taken.intersection(map(text_of, letters)))):
             raise DerivationError(
-                f"`{text_of(target)}` stands for every entry, but `{taken[0]}` names one entry "
+                f"`{text_of(target)}` stands for every entry, but `{clash[0]}` names one entry "
                 "here. Use another letter"
+            )
+    for child in ast.iter_child_nodes(tree):
+        _refuse_single_entry(declared, child, taken | moved_by(tree))
+
+
+def _passed(declared: Declarations, tree: ast.AST) -> Iterator[tuple[Tree, str, Tree]]:
+    """If the tree calls a defined function: each argument, with its parameter and the body."""
+    if isinstance(tree, ast.Call):
+        function = tree.func.args[0] if isinstance(tree.func, ast.Call) else tree.func
+        for entry in map(declared.names.get, names_in(function)):
+            if entry and entry.body:
+                yield from zip(tree.args, map(name_in, entry.arguments), repeat(entry.body))
+
+
+@effort.remembered
+def _moved_around(declared: Declarations, name: str, tree: ast.AST) -> frozenset[str]:
+    """The names that are moved where this one is read, in the tree or in its definitions."""
+    effort.spend(1 / 10)
+    if name not in declared.free(tree):
+        return frozenset()
+    inner = [(name, child) for child in ast.iter_child_nodes(tree)]
+    inner += [(own, body) for x, own, body in _passed(declared, tree) if name in declared.free(x)]
+    entry = declared.names.get(primed(tree.id)[0]) if isinstance(tree, ast.Name) else None
+    inner += [(name, entry.body)] if entry and entry.body else []
+    is_inside = isinstance(tree, ast.Call) and name in declared.free(tree.args[0])
+    found = frozenset(moved_by(tree) if is_inside else ()) - {name}
+    return found.union(*(_moved_around(declared, *pair) for pair in inner))
+
+
+def _refuse_operator(declared: Declarations, call: ast.AST) -> None:
+    """With E(u) = Σ p[k] u, the argument of E(v[k]) is one number, though it looks summed over."""
+    for argument, parameter, body in _passed(declared, call):
+        if shared := sorted(_moved_around(declared, parameter, body) & declared.free(argument)):
+            raise DerivationError(
+                f"`{text_of(call)}` would hold its argument still as the definition moves "
+                f"`{shared[0].rstrip('_')}`, so it could be read in two ways. Write the formula "
+                "out, or use another letter"
             )
 
 
@@ -67,6 +131,13 @@ def _refuse_ingredients(declared: Declarations, call: ast.Call, name: str, moved
     ingredients = declared.free(ast.Name(name)) if declared[name].body else set()
     if shared := sorted(_like(declared, name, beside & ingredients)):
         raise _ambiguous(call, name, shared[0], "the one is defined from the other")
+    if ingredients:  # and once p has been moved, it no longer follows z
+        inner = _moved_around(declared, name, body) | (set() if called(call) == "at" else moved)
+        if shared := sorted(inner & ingredients - {name}):
+            raise DerivationError(
+                f"`{text_of(call)}` moves both `{name.rstrip('_')}` and `{shared[0].rstrip('_')}`, "
+                "from which it is defined, so it could be read in two ways. Move only the second"
+            )
 
 
 def _refuse_ties(

@@ -37,12 +37,18 @@ COST_OF_A_LIMIT = 20
 NESTED = "an integral that is nested with another range or a limit cannot be differentiated"
 
 
+def _moving_number(meaning: Meaning, letter: Tree) -> str:
+    if (entry := meaning.vocabulary.names.get(name_in(letter))) and entry.form:
+        raise DerivationError(f"a range or a limit moves one number, and `{entry.key}` is not one")
+    return name_in(letter)
+
+
 def binder(meaning: Meaning, kind: str, body: Tree, ranges: list[Tree], env: Bindings) -> Tensor:
     """A sum, product or integral. The first range is the outermost."""
     if not ranges:
         return meaning.value(body, env)
     letter, *ends = items(ranges[0])
-    name, whole = name_in(letter), kind != "Integral"
+    name, whole = _moving_number(meaning, letter), kind != "Integral"
     if ends:
         low, high = ((meaning.number if whole else meaning.end)(end, env) for end in ends)
     else:
@@ -99,8 +105,9 @@ def slope_of(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
             raise DerivationError("a limit or an inverse of symbolic size cannot be differentiated")
         else:
             meaning.smoothness.note_moved(fact.term, {nudge})
-            term = substitute(fact.term, _closed_range(condition, nudge) | rest)
-            meaning.conditions.append(_strictly(condition, term))
+            closed = _closed_range(condition, nudge)
+            condition = replace(condition, inside=tuple(closed.get(x, x) for x in condition.inside))
+            meaning.conditions.append(_strictly(condition, substitute(fact.term, closed | rest)))
     slope = derivative(value.entry, nudge)
     measure(slope)
     meaning.smoothness.note_derivatives(slope)
@@ -162,8 +169,7 @@ def limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
     body, letter, target, *side = tree.args
     point = meaning.end(target, env)
     sides = {"": (1, -1), "'+'": (1,), "'-'": (-1,)}["".join(map(ast.unparse, side))]
-    if (entry := meaning.vocabulary.names.get(name_in(letter))) and entry.form:
-        raise DerivationError(f"a limit moves one number, and `{text_of(letter)}` is not one")
+    name = _moving_number(meaning, letter)
 
     def need(term: Expr, what: str, kind: str) -> None:
         meaning.need(term, "=", f"`{text_of(tree)}` {what}", kind, tree)
@@ -172,7 +178,7 @@ def limit(meaning: Meaning, tree: ast.Call, env: Bindings) -> Tensor:
     for sign in sides[:1] if is_infinite(point) else sides:
         w = variable(ZERO)
         with meaning.collecting() as inner:
-            path = {name_in(letter): Tensor(approach(point, sign, w))}
+            path = {name: Tensor(approach(point, sign, w))}
             value = meaning.value(body, meaning.bind(env, path))
         effort.spend(COST_OF_A_LIMIT + len(inner))
         for c in inner:
@@ -264,6 +270,8 @@ def replacement(
     found = meaning.value(value, inner).fresh()
     found = Tensor(found.entry, (*axes, *found.axes))
     if not found.axes:
+        if found.entry != 0:
+            refuse_square("a number in the place of a square matrix", old)
         return Tensor(found.entry, old.axes)
     if found.shape != old.shape:
         raise DerivationError(f"{name} has the shape {old}, but `{text_of(value)}` has {found}")

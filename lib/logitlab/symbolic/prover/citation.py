@@ -48,7 +48,7 @@ def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, st
                 found.append(fact_of(sides[0], relation, sides[1]))
     if failed and not found:
         raise Unmet(f"its hypothesis `{failed[0]}`")
-    return [fact.for_all_but(known.particular) for fact in found]
+    return found
 
 
 def _holds(known: Context, there: Meaning, text: str, letters: Mapping[str, Tensor]) -> bool:

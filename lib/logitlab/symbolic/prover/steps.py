@@ -47,6 +47,7 @@ class Obligation:
     known: Context
     supposed: tuple[Fact, ...]  # the hypotheses and theorems among what is known
     spoken_of: frozenset[str]  # the names that they depend on
+    particular: frozenset[Variable]  # the letters that they do not hold for all values of
     is_first: bool  # in its chain
     left_has_value: bool  # because the step before it was accepted
 

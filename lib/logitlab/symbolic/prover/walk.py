@@ -5,10 +5,9 @@ of each earlier chain whose steps were all accepted. Nothing is derived from fac
 contradict each other.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
 
 import sympy as sp
 
@@ -49,6 +48,7 @@ class Standing:
     known: Context
     supposed: tuple[Fact, ...] = ()
     spoken_of: frozenset[str] = frozenset()
+    particular: frozenset[Variable] = frozenset()  # the letters that stand for one value each
 
 
 def smoothness_for(record: Record, resolve: Resolver) -> dict[str, int]:
@@ -76,7 +76,6 @@ class Walk:
         for name in sorted(set().union(*map(self.names.free, shown_trees(record)))):
             if self.names[name].is_letter:
                 self.meaning.lookup(name, self.meaning.base)
-        self._fixed = self._letters_in(record.get("fixed", []))
         self._example = self._example_functions()
         self._ranges_shown: set[str] = set()
 
@@ -97,12 +96,13 @@ class Walk:
         ranges = [v for v in self.meaning.letters.values() if not v.is_integer]
         ends = frozenset(s.name for v in ranges for s in symbols(sp.Tuple(v.low, v.high)))
         standing = Standing(Context(self.meaning.smoothness), spoken_of=ends)
-        standing = self._suppose(standing, self.record.get("given", []), self._fixed)
+        fixed = self._letters_in(self.record.get("fixed", []))
+        standing = self._suppose(standing, self.record.get("given", []), fixed)
         number = 0
         for chain in self.chains:
             local, start = standing, number
             if chain.when:
-                local = self._suppose(local, chain.when, self._fixed | self._letters_in(chain.when))
+                local = self._suppose(local, chain.when, self._letters_in(chain.when))
                 local = replace(local, known=awakened(local.known))
             line = None
             for left, link in chain.pairs:
@@ -117,6 +117,7 @@ class Walk:
                     local.known,
                     local.supposed,
                     local.spoken_of,
+                    local.particular,
                     is_first=number == start,
                     left_has_value=number > start and number - 1 in self._accepted,
                 )
@@ -146,7 +147,9 @@ class Walk:
     ) -> Attempt:
         """Try a step, with the results that it cites."""
         try:
-            known = reduce(self._use, step.line.get("uses", []), step.known)
+            known = step.known
+            for use in step.line.get("uses", []):
+                known = self._use(known, use, step.particular)
             if known.absurd:
                 return Attempt(False, "the hypotheses contradict each other")
             found = rule(replace(step, known=known))
@@ -160,7 +163,7 @@ class Walk:
             return Attempt(False, f"it needs {need} everywhere, against its hypotheses or example")
         return found
 
-    def _use(self, known: Context, use: Record) -> Context:
+    def _use(self, known: Context, use: Record, particular: frozenset[Variable]) -> Context:
         source = self.cited[use["name"]] = self.resolve(use["name"])
         try:
             facts = cite(known, self.meaning, source, use.get("with", {}))
@@ -168,7 +171,7 @@ class Walk:
             error.args = (f'cannot use "{use["name"]}": {error}',)
             raise
         self._require_ranges()
-        return assume(known, *facts)
+        return assume(known, *(fact.for_all_but(particular) for fact in facts))
 
     def _require_ranges(self) -> None:
         """Each free letter must have a value, by hypotheses that speak of no letter."""
@@ -200,9 +203,11 @@ class Walk:
                 found[head(parse(key))[0]] = value
         return found
 
-    def _suppose(self, standing: Standing, texts: list[str], particular: set[Variable]) -> Standing:
-        """Take on hypotheses. Each must make sense under those before it."""
+    def _suppose(self, standing: Standing, texts: list[str], letters: set[Variable]) -> Standing:
+        """Take on hypotheses, which pin these letters. Each must make sense under those before."""
         known, supposed = standing.known, list(standing.supposed)
+        spoken_of = standing.spoken_of | self._names_in(texts)
+        particular = standing.particular | letters
         for text in texts:
             facts, conditions = read_statement(self.meaning, parse(text))
             if failure := next(unmet(known, conditions), None):
@@ -216,7 +221,7 @@ class Walk:
                 known = assume(known, fact, *smoothness.slopes_of(known, fact))
         if known.absurd:
             raise DerivationError("the hypotheses contradict each other")
-        return Standing(known, tuple(supposed), standing.spoken_of | self._names_in(texts))
+        return Standing(known, tuple(supposed), spoken_of, particular)
 
     def _trust(self, standing: Standing, line: Record) -> Standing:
         """Take on the instances of named theorems. What one says exists must have a fresh name."""
@@ -227,16 +232,14 @@ class Walk:
                 entry = self.names[name]
                 if name in taken or entry.body or entry.is_letter or name in self.names.dimensions:
                     raise DerivationError(f"{name} is spoken of, so a theorem cannot choose it")
-            particular = self._fixed | standing.known.particular
-            particular |= self._letters_in(texts) if some else set()
-            standing = self._suppose(standing, texts, particular)
+            standing = self._suppose(standing, texts, self._letters_in(texts) if some else set())
         return standing
 
     def _carry_on(self, standing: Standing, chain: Chain) -> Standing:
         """Add a chain's conclusion; if the chain has a `when`, for use in that case only."""
         known, letters = standing.known, set(self.meaning.letters.values())
         if not chain.when:
-            shown = self._conclusions(chain, self._fixed | known.particular)
+            shown = self._conclusions(chain, standing.particular)
             return replace(standing, known=assume(known, *shown))
         case = [fact for t in chain.when for fact in read_statement(self.meaning, parse(t))[0]]
         is_of_arrays = not all(letters.issuperset(variables_in(fact.term)) for fact in case)
@@ -244,7 +247,7 @@ class Walk:
             return standing
         return replace(standing, known=provided(known, case, self._conclusions(chain, letters)))
 
-    def _conclusions(self, chain: Chain, particular: set[Variable]) -> list[Fact]:
+    def _conclusions(self, chain: Chain, particular: Set[Variable]) -> list[Fact]:
         pairs = [(self.side(a), relation, self.side(b)) for a, relation, b in claims_of(chain)]
         return [
             fact_of(a.value, relation, b.value).for_all_but(particular)
