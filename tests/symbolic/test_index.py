@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from book import CHAPTERS
 
-from logitlab.symbolic import DerivationError, Scope, index, result, use
+from logitlab.symbolic import DerivationError, Scope, index, result, theorem, use
 
 U = Scope(positive="u")
 
@@ -50,6 +50,21 @@ def test_a_later_chapter_uses_a_stored_result(empty):
     index.update("01-a", notebook(tangent("log(u) <= u")))
     assert index.faults(index.chapters()) == [
         ("02-b", '"tangent" has changed since "corollary" used it')
+    ]
+
+
+def test_a_citation_is_stale_once_its_source_holds_only_for_some_value(empty):
+    def square(some):
+        line = ("w**2 + 1 > 0", theorem("T", "w**2 >= 0", some=some))
+        return Scope("w").derive("square", "A square", line)
+
+    index.update("01-a", notebook(square("")))
+    cited = U.derive("corollary", "A corollary", ("u**2 + 1 > 0", use("square", w="u")))
+    index.update("02-b", notebook(cited))
+    assert index.faults(index.chapters()) == []
+    index.update("01-a", notebook(square("w")))
+    assert index.faults(index.chapters()) == [
+        ("02-b", '"square" has changed since "corollary" used it')
     ]
 
 

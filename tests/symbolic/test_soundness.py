@@ -33,6 +33,7 @@ DIAGONAL = "Sum((Sum(delta(i, j), (i, 6, n - 1)) if j <= n else 0), (j, 6, n)) =
 AT_REST = "at(diff({}, a), a = 0) = 0"
 DECAY = "Integral(exp(-a[i] * y), (y, 0, oo))"
 ENTRIES = ARRAYS | {"define": {"z[i]": DECAY, "B[i]": "inv([[a[i]]])"}}
+BELOW = {"binary": "c", "variables": {"x": "0, c + 1"}}
 CHAINED = {"real": "z", "define": {"p": "sigma(z)", "q": "p**2", "k(u)": "at(p, z = u)"}}
 OPERATORS = ARRAYS | {
     "define": {"D(u)": "diff(u, h)", "E(u)": "Sum(a[i] * u, i)", "V(w)": "E(w**2) - E(w)**2"}
@@ -213,6 +214,12 @@ REFUSED = [
     # A function that looks like an operator, though its argument is one number
     *((OPERATORS, line, {"given": "Sum(a[i], i) = 1"}, "hold its argument still")
       for line in ("D(h**2) = 0", "E(v[i]) = v[i]", "V(v[i]) = 0")),
+    # A letter that would stay in its old range, and a parameter that would lose its shape
+    *((BELOW, line, {}, "bounds the other") for line in (
+        "limit(x, c, 0, '+') > 0", "at(x, c = 5) < 2", "Sum(x, (c, 5, 6)) < 4",
+    )),
+    (BELOW, "p(5) < 2", {"define": {"p(c)": "x"}}, "two ways"),
+    (ARRAYS, "p(v) = 1", {"define": {"p(u)": "at(norm(u)**2, u = 1)"}}, "another shape"),
     # A derivative that is silently 0
     (LINE, "diff(y, x) = 0", {"given": "y = x**2"}, "hold `y` still"),
     (LINE, "diff(x, y) = 0", {"given": "y = x**2"}, "hold `x` still"),
@@ -279,6 +286,7 @@ REFUSED = [
     # A bound letter, a parameter or an entry that prints like something else
     (LINE, "Sum(exp(1), (e, 1, 3)) = 3 * exp(1)", {}, "both be printed"),
     (LINE, "p(0) = exp(1)", {"define": {"p(e)": "exp(1)"}}, "both be printed"),
+    ({"real": "x1"}, "Sum(x1, (x__1, 1, 3)) = 3 * x1", {}, "reserved"),
     (LINE, "limit(x, x_, 0) = x", {}, "both be printed"),
     ({"real": "q", "tex": {"q": r"\pi"}}, "diff(pi, q) = 0", {}, "both be printed"),
     ({"real": "x[2, 2] x1[2]"}, "diff(x1[2], x[1, 2]) = 0", {}, "both be printed"),
@@ -304,6 +312,7 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
     ("scope", "lines", "options"),
     [
         case(LINE, "norm([3, 4])**2.0 = 25"),
+        case(BELOW, "at(Integral(1, x), c = 5) = 6", "at(x + c, c = 5, x = 1) = 6"),
         case(CHAINED, "at(diff(p, z), z = 0) = 1/4", "diff(diff(q, p), z) = 2 * p * (1 - p)"),
         case(OPERATORS, "E(v[j]) = v[j]", given="Sum(a[i], i) = 1"),
         case(ARRAYS, "at(Sum(v[i], i), v[i] = a[i]) = Sum(a[i], i)", "at(A, A = 0) = 0"),
@@ -386,6 +395,46 @@ def test_a_cited_array_takes_its_shape_from_the_replaced_names(names, m, length)
     assert status(f"2*{length} > 1", "j") == "proved"
 
 
+@pytest.mark.parametrize(
+    ("line", "options", "changes"),
+    [
+        ("x**(2/N) = x", {"sizes": {"N": [2]}}, {}),
+        ("x**(2*a/a) = x**2", {"given": "a > 0"}, {"a": "log(2) + log(3)"}),
+    ],
+)
+def test_a_cited_power_that_was_whole_does_not_make_its_base_positive(line, options, changes):
+    scope, cited = Scope(**LINE), use("lemma-power", changes)
+    scope.derive("lemma-power", "A power", line, **options)
+    for claim in ("x >= 0", "x**2 > 0"):
+        found = scope.audit((claim, cited), given="N = 2")[-1]
+        assert (found.status, found.needs) == ("undecided", "its condition `x > 0`")
+    assert scope.audit(("x**2 > 0", cited), given=["N = 2", "x > 1"])[-1].status == "proved"
+
+
+def test_a_cited_conclusion_may_owe_its_sense_to_the_one_before():
+    scope, first = Scope(**LINE), ("f(x) > 1", theorem("T", "f(x) > 2"))
+    scope.derive("lemma-above", "Above", first, ("log(f(x)) > y", theorem("T", "log(f(x)) > y")))
+    assert scope.audit(("log(f(x)) > y - 1", use("lemma-above")))[-1].status == "proved"
+
+
+def test_check_does_not_misread_a_sympy_object():
+    (x, y), (i, j) = sp.symbols("x y", real=True), sp.symbols("i j", integer=True)
+    f, a = sp.Function("f"), sp.IndexedBase("a")
+    verdicts = [
+        check(y, 0, given=[sp.Eq(x >= 0, y >= 0)]),
+        check(x, 0, ">", given=[sp.Ne(x > 0, y > 0)]),
+        check(x, 1, given=[sp.Eq(sp.Matrix([x, y]), 1, evaluate=False)]),
+        check(sp.Subs(f(x) + f(y), f(x), 0), 0),
+        check(sp.Subs(a[i] + a[j], a[i], 0), 0),
+        check(sp.KroneckerDelta(i, j, (0, 3)), sp.KroneckerDelta(i, j)),
+    ]
+    assert {verdict.status for verdict in verdicts} == {"undecided"}
+    assert check(sp.Subs(f(x) + f(y), x, y), 2 * f(y))
+    assert check(sp.KroneckerDelta(i, j), 1, given=[sp.Eq(i, j)])
+    with pytest.raises(DerivationError, match="not real"):
+        check(sp.Symbol("z", real=False) ** 2, 0, ">=")
+
+
 def test_a_product_of_entries_is_printed_as_one():
     scope = Scope("A[2, 2] x", define={"g(u)": "2 * u"})
     assert r"\odot" in scope.tex("g(A) * g(A)")
@@ -422,6 +471,8 @@ def test_added_smoothness_is_stated():
     scope, line = Scope(**LINE), "limit(f(x), x, 0) = f(0)"
     assert "`f` to be continuous" in scope.audit(line)[-1].message
     assert "$f$ continuous" in scope.preamble(line)
+    summed = "Sum(limit(f(x), x, 0), (j, 2, N)) = (N - 1) * f(0)"
+    assert "continuous" in scope.audit(summed, sizes={"N": [1, 2]})[-1].message
     assert "differentiable" in scope.preamble("f'(x) - f'(x) = 0")
     assert "$f$ continuous" in scope.preamble("diff(1 if f(x) > 0 else 0, x) = 0", given="f(x) > 0")
 

@@ -46,9 +46,13 @@ def audited(record: Record, resolve: Resolver) -> list[Line]:
                 found.append(replace(line, counterexample=example.values, message=message))
             else:
                 found.append(replace(line, message=_sentence(outcome.message)))
-        pairs = zip(worst or found, found)
-        worst = [max(pair, key=lambda line: BADNESS.get(line.status, 0)) for pair in pairs]
+        worst = [max(pair, key=_badness) for pair in zip(worst or found, found)]
     return worst
+
+
+def _badness(line: Line) -> tuple[int, int]:
+    """A line that stands fares worse where its message has more smoothness to own up to."""
+    return (BADNESS[line.status], 0) if line.status in BADNESS else (0, len(line.message))
 
 
 def _sentence(words: str) -> str:

@@ -12,7 +12,7 @@ from sympy import Expr
 from . import effort
 from .audit import Line, audited
 from .errors import DerivationError
-from .language.chains import Record, declarations_of, shown_trees, theorems_of
+from .language.chains import Record, chosen_names, declarations_of, shown_trees
 from .language.declarations import MOST_CHARACTERS, PARTS, Declarations, declarations
 from .language.lookalikes import refuse_lookalikes
 from .language.reader import Reader
@@ -198,7 +198,7 @@ class Scope:
         uses = [use for line in record["lines"] for use in line.get("uses", [])]
         texts = [text for use in uses for text in use.get("with", {}).values()]
         texts += [*record["sizes"], *record["example"], *record["example"].values()]
-        texts += [name for instance in theorems_of(record) for name in instance.get("some", [])]
+        texts += chosen_names(record)
         # A cited result's other names keep their meaning, so they too must be at hand.
         texts += [name for use in uses for name in declarations_of(index.find(use["name"])).names]
         record["scope"] = vocabulary.pruned([*shown, *map(parse, texts)])

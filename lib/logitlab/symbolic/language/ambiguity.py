@@ -13,6 +13,7 @@ from ..errors import DerivationError
 from .chains import Record, chains_of, declarations_of, shown_trees, theorems_of
 from .declarations import Declarations
 from .syntax import (
+    BINDERS,
     Tree,
     assignment,
     called,
@@ -40,6 +41,7 @@ def refuse_hidden_dependence(record: Record) -> None:
         _refuse_single_entry(declared, tree, taken | set(fixed))
     for node in declared.nodes(shown):
         _refuse_operator(declared, node)
+        _refuse_moved_range(declared, node)
         if isinstance(node, ast.Call) and (moved := moved_by(node) & declared.names.keys()):
             for name in sorted(moved):
                 # What is supposed for every value of a letter ties nothing to that letter.
@@ -113,6 +115,14 @@ def _refuse_operator(declared: Declarations, call: ast.AST) -> None:
                 f"`{shared[0].rstrip('_')}`, so it could be read in two ways. Write the formula "
                 "out, or use another letter"
             )
+
+
+def _refuse_moved_range(declared: Declarations, call: ast.AST) -> None:
+    """With x declared between 0 and c, giving c another value would leave x in its old range."""
+    if isinstance(call, ast.Call) and (moved := moved_by(call, (*BINDERS, "limit", "at"))):
+        for name in sorted(declared.free(call.args[0]) & declared.names.keys() - moved):
+            if declared[name].is_letter and (ends := moved & declared.free(ast.Name(name))):
+                raise _ambiguous(call, min(ends), name, "the one bounds the other")
 
 
 def _like(declared: Declarations, name: str, names: Iterable[str]) -> set[str]:

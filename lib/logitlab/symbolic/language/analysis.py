@@ -258,6 +258,8 @@ def replacement(
         return Formula(parameters, body)
     with owner.collecting():
         old = owner.lookup(name, owner.base).fresh() if entry else Tensor(ZERO)
+    if owner is meaning and name in env and env[name].shape != old.shape:
+        raise DerivationError(f"`at` cannot replace {name}, a parameter of another shape here")
     axes = old.axes[: len(letters)]
     if len(axes) < len(letters):
         raise DerivationError(f"`{text_of(target)}` has too many indices")

@@ -81,6 +81,11 @@ def theorems_of(record: Record) -> list[Record]:
     return [theorem for line in record.get("lines", []) for theorem in line.get("theorems", [])]
 
 
+def chosen_names(record: Record) -> list[str]:
+    """Those that its theorems say exist."""
+    return [name for theorem in theorems_of(record) for name in theorem.get("some", [])]
+
+
 def shown_trees(record: Record) -> list[Tree]:
     """Every expression that appears on the page."""
     texts = [*record.get("given", [])]
@@ -97,6 +102,10 @@ def stated_trees(record: Record) -> list[Tree]:
     texts = [*record.get("given", []), *(text for chain in chains for text in chain.when)]
     claims = [claim for chain in chains for claim in claims_of(chain)]
     return [tree for left, _, right in claims for tree in (left, right)] + list(map(parse, texts))
+
+
+def stated_names(record: Record) -> set[str]:
+    return declarations_of(record).free(ast.Tuple(stated_trees(record)))
 
 
 def claims_of(chain: Chain) -> list[tuple[Tree, str, Tree]]:

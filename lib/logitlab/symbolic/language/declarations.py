@@ -120,7 +120,8 @@ class Declarations:
         """With g(u) = a u, h(a) = g(1) has two readings: g's a is the parameter, or it is not."""
         own = set(map(name_in, parameters))
         for name in sorted(names_in(body) & self.names.keys() - own):
-            if self[name].body and (captured := sorted(own & self._free_in_name(name))):
+            brings_names = self[name].body or self[name].is_letter and name in self.free(body)
+            if brings_names and (captured := sorted(own & self._free_in_name(name))):
                 raise DerivationError(
                     f"the parameter {captured[0]} of `{what}` is also a name in the definition of "
                     f"{name}, so it could be read in two ways. Rename it, or pass it to {name}"

@@ -89,6 +89,8 @@ def _number(node: ast.Constant, source: str) -> Any:
 def _require_grammar(tree: Tree, statement: bool = False) -> None:
     """Every later reader of a tree may rely on these forms."""
     match tree:
+        case ast.Name(name) if "__" in name:  # which would be taken for a primed one
+            raise DerivationError(f"{name} is reserved; choose another name")
         case ast.Name() | ast.Constant(int() | float()) if text_of(tree) not in ("True", "False"):
             inner = []
         case ast.UnaryOp(ast.USub() | ast.UAdd(), operand) | ast.Attribute(operand, "T"):

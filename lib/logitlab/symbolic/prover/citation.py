@@ -11,10 +11,10 @@ from ..language.calculus import derivative
 from ..language.chains import (
     Record,
     chains_of,
+    chosen_names,
     claims_of,
     declarations_of,
-    stated_trees,
-    theorems_of,
+    stated_names,
 )
 from ..language.facts import Fact, range_facts
 from ..language.functions import Formula
@@ -24,31 +24,46 @@ from ..language.syntax import Tree, head, parse, remainder, text_of
 from ..language.tensors import Tensor
 from ..language.terms import is_whole
 from .conditions import fact_of, read_statement, unmet
+from .rules.assuming import assume
 from .rules.context import Context
 from .search import prove
 
 
 def cite(known: Context, here: Meaning, source: Record, changes: Mapping[str, str]) -> list[Fact]:
-    """The source's conclusions with the changes made. Raises if a hypothesis is not shown."""
+    """The source's conclusions with the changes made. Raises if a hypothesis is not shown.
+
+    A conclusion is read afresh, and may then need more than it did: `x**(2/N)` is x at N = 2, but
+    needs x > 0 while N is a symbol. So its denominators, roots and logarithms are checked again.
+    """
     there = Reader(declarations_of(source))
     letters = _carry_over(known, here, there, source, changes)
     for text in source.get("given", []):
         if not _holds(known, there, text, {}):
             raise Unmet(f"its hypothesis `{text}`")
-    unknown = {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
-    found, failed = [], []
+    unknown = set(chosen_names(source))
+    found, failed = list[Fact](), list[str]()
     for chain in chains_of(source):
         if missing := [text for text in chain.when if not _holds(known, there, text, letters)]:
-            failed += missing
+            failed.append(f"its hypothesis `{missing[0]}`")
             continue
         for left, relation, right in claims_of(chain):
             plain = not any(remainder(t)[1] or text_of(t) in ("oo", "-oo") for t in (left, right))
             if plain and unknown.isdisjoint(there.vocabulary.free(ast.Tuple([left, right]))):
-                sides = [there.read(tree, letters)[0] for tree in (left, right)]
-                found.append(fact_of(sides[0], relation, sides[1]))
+                (a, first), (b, second) = (there.read(tree, letters) for tree in (left, right))
+                if need := _lacking(known, found, first + second):
+                    failed.append(f"its condition {need}")
+                else:
+                    found.append(fact_of(a, relation, b))
     if failed and not found:
-        raise Unmet(f"its hypothesis `{failed[0]}`")
+        raise Unmet(failed[0])
     return found
+
+
+def _lacking(known: Context, earlier: list[Fact], conditions: list[Condition]) -> str:
+    """A sign that is not shown, even with the source's earlier conclusions."""
+    if left := list(unmet(known, (c for c in conditions if c.kind == "sign"))):
+        return next((c.need for c in unmet(assume(known, *earlier), left)), "")
+    return ""
 
 
 def _holds(known: Context, there: Meaning, text: str, letters: Mapping[str, Tensor]) -> bool:
@@ -62,9 +77,7 @@ def _carry_over(
 ) -> dict[str, Tensor]:
     """Give each of the source's names its value here. Returns those of its general letters."""
     names = there.vocabulary.names
-    stated = set().union(*map(there.vocabulary.free, stated_trees(source)))
-    stated -= {name for theorem in theorems_of(source) for name in theorem.get("some", [])}
-    stated |= set(source.get("sizes", {}))
+    stated = stated_names(source) - set(chosen_names(source)) | set(source.get("sizes", {}))
     chosen = {head(parse(key))[0]: (parse(key), parse(text)) for key, text in changes.items()}
     free = [name for name in names if name in stated and names[name].kind != "defined"]
     for name in chosen:

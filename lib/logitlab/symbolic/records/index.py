@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import DerivationError
-from ..language.chains import Record
+from ..language.chains import Record, chosen_names, stated_names
 from .notebook_output import MIME
 
 if TYPE_CHECKING:
@@ -151,6 +151,8 @@ def fingerprint(record: Record) -> str:
     scope = {part: names for part, names in record.get("scope", {}).items() if part != "tex"}
     lines = [(line["text"].replace(" ", ""), line.get("when")) for line in record.get("lines", [])]
     rest = [record.get(key) for key in ("given", "fixed", "sizes", "statement", "evidence")]
+    if chosen := chosen_names(record):  # a conclusion about one of these cannot be cited
+        rest += sorted(stated_names(record).intersection(chosen))
     return hashlib.sha256(json.dumps([scope, lines, rest]).encode()).hexdigest()[:12]
 
 

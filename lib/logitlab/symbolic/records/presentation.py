@@ -11,11 +11,11 @@ from ..language.chains import (
     Chain,
     Record,
     chains_of,
+    chosen_names,
     declarations_of,
     is_one_line,
     shown_trees,
     stated_trees,
-    theorems_of,
 )
 from ..language.declarations import Name
 from ..language.syntax import Tree, called, items, names_in, parse, text_of
@@ -59,7 +59,7 @@ class Presentation:
 
     def hypotheses(self) -> list[str]:
         free = self.vocabulary.free(ast.Tuple(shown_trees(self.record)))
-        chosen = {name for t in theorems_of(self.record) for name in t.get("some", [])}
+        chosen = set(chosen_names(self.record))
         names = [name for name in self.vocabulary.names if name in free - chosen]
         found = [text for name in names if (text := self._declaration(name))]
         for name, shape in self._unusual_shapes().items():
@@ -226,7 +226,7 @@ class Presentation:
     def statements(self) -> list[tuple[str, str]]:
         """Each conclusion as TeX, with any words that qualify it."""
         found = []
-        chosen = [name for t in theorems_of(self.record) for name in t.get("some", [])]
+        chosen = chosen_names(self.record)
         for chain in self.chains:
             steps = [(s.relation, s.tree) for s in chain.steps]
             steps = steps if is_one_line(chain) else [(chain.relation, chain.end)]

@@ -45,16 +45,13 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
     if any(h is sp.false or isinstance(h, bool) for h in hypotheses):
         raise ValueError("a hypothesis is True or False as it stands; write Eq(a, b) or Ne(a, b)")
     try:
-        left, right = write(lhs), write(rhs)
-        if ("[" in left) != ("[" in right) and "(0)" not in (left, right):
-            raise Unreadable("a matrix can be compared only with another matrix, or with 0")
+        lines = [{"text": write.relation(lhs, relation, rhs)}]
         parts = (part for both in hypotheses for part in sp.And.make_args(both))
         texts = [write(h) for h in parts if h is not sp.true]
     except Unreadable as reason:
         return Check("undecided", message=str(reason))
     except RecursionError:
         return Check("undecided", message="it is nested more deeply than Python's limit allows")
-    lines = [{"text": f"{left} {relation} {right}"}]
     record = {"scope": {"declare": write.declare}, "given": write.given + texts, "lines": lines}
     originals = {name: thing for thing, name in write.names.items()}
 

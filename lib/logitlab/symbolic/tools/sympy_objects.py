@@ -77,7 +77,7 @@ class Transcript:
 
     def _name(self, thing: Any, model: Expr, form: str = "") -> str:
         if thing not in self.names:
-            if model.is_extended_real is False or model.is_commutative is False:
+            if model.is_real is False or model.is_commutative is False:
                 raise DerivationError(f"{thing} is not real")
             name = self.names[thing] = f"s{len(self.names)}"
             kinds = ("integer", "positive", "nonnegative")
@@ -106,10 +106,18 @@ class Transcript:
         if term.is_Symbol:
             return self._name(term, term)
         if term.is_Relational:
-            return f"{self(term.lhs)} {term.rel_op} {self(term.rhs)}"
+            return self.relation(term.lhs, term.rel_op, term.rhs)
         if len(text := self._compound(term)) > LONGEST:
             raise Unreadable(f"written out, an expression may have at most {LONGEST:,} characters")
         return f"({text})"
+
+    def relation(self, lhs: Any, sign: str, rhs: Any) -> str:
+        if any(isinstance(side, sp.Rel) for side in (lhs, rhs)):  # the text would be one chain
+            raise Unreadable("a relation between two relations cannot be used")
+        left, right = self(lhs), self(rhs)
+        if ("[" in left) != ("[" in right) and "(0)" not in (left, right):
+            raise Unreadable("a matrix can be compared only with another matrix, or with 0")
+        return f"{left} {sign} {right}"
 
     def _applied(self, function: Any, value: Expr, inputs: Sequence[Expr]) -> str:
         form = f"({', '.join('u' * (n + 1) for n in range(len(inputs)))})"
@@ -136,9 +144,10 @@ class Transcript:
         if term.is_Add or term.is_Mul or term.is_Pow:
             sign = " + " if term.is_Add else " * " if term.is_Mul else "**"
             return sign.join(map(self, term.args))
+        if term.func is sp.KroneckerDelta and term.delta_range:
+            raise Unreadable(f"{term} has a range, outside which it is 0")
         if term.func in CALLS:
-            args = term.args[:2] if term.func is sp.KroneckerDelta else term.args
-            return f"{CALLS[term.func]}({', '.join(map(self, args))})"
+            return f"{CALLS[term.func]}({', '.join(map(self, term.args))})"
         if term.func in REWRITTEN:
             return REWRITTEN[term.func].format(self(term.args[0]))
         if isinstance(term, AppliedUndef):
@@ -155,6 +164,8 @@ class Transcript:
                 return self(self._by_entry(term))
             return f"diff({self(term.expr)}, {', '.join(map(self, term.variables))})"
         if isinstance(term, sp.Subs):  # SymPy makes the changes one after another
+            if not all(x.is_Symbol for x in term.variables):  # `at` replaces a whole function
+                raise Unreadable(f"{term} replaces more than a symbol; use `.doit()` first")
             changes = (f", {self(x)} = {self(y)})" for x, y in zip(term.variables, term.point))
             return "at(" * len(term.point) + self(term.expr) + "".join(changes)
         if isinstance(term, sp.Limit):
