@@ -1,7 +1,7 @@
 """The lab, in Chromium, draws its charts from the reader's own file."""
 
 import numpy as np
-from running import press, run
+from running import finish, press, run, write
 
 COLUMN, LABEL = "<b>dose</b> &amp;", "<i>$ill$</i>"
 
@@ -28,10 +28,12 @@ def test_the_readers_file_gives_the_readers_charts_and_its_names_stay_text(serve
         press(first, "Use my file")
     chooser.value.set_files({"name": "trial.csv", "mimeType": "text/csv", "buffer": readers_file()})
     first.get_by_text("name the target").wait_for()
-    run(first, 'file, target, options = "trial.csv", "state", {}')
+    write(first, 'file, target, options = "trial.csv", "state", {}')
+    press(first, "Run all below")
+    first.get_by_text("The cells below have run.").wait_for()
+    assert f"{LABEL}: precision" in finish(cell_with("precision, recall"))
 
     cell = cell_with("charts.columns(")
-    run(cell)
     assert not cell.locator(".book-figure").is_visible()
     panel = cell.locator(".cell-chart svg").first
     assert panel.locator("text").all_text_contents()[:2] == [f"share of {LABEL}", COLUMN]
@@ -41,6 +43,8 @@ def test_the_readers_file_gives_the_readers_charts_and_its_names_stay_text(serve
     np.testing.assert_allclose(heights / heights[0], [1, 3, 6], rtol=0.01)
 
     cell = cell_with("charts.by_feature(")
+    assert cell.locator(".cell-chart").count() == 0
+    cell.evaluate("(cell) => (cell.closest('.optional-fold').open = true)")
     run(cell)
     assert {COLUMN, f"share of {LABEL}", "(30)"} <= set(cell.locator("text").all_text_contents())
     assert page.locator(".cell-result :is(b, i)").count() == 0
