@@ -244,7 +244,7 @@ def descend(ax: Axes, taken: int) -> str:
     path = [np.array([5.0, 1])]
     for _ in range(taken):
         path.append(path[-1] - gradient(path[-1]) / 20)
-    ax.plot(*np.transpose(path), "o-", color=ORANGE, linewidth=2.4, markersize=6)
+    ax.plot(*np.transpose(path), "o-", color=ORANGE, linewidth=1.2, markersize=4)
     tea, bun = path[-1]
     ax.plot(tea, bun, "o", color=INK)
     return f"Tea £{tea:.2f}, bun £{bun:.2f}, loss {loss(tea, bun):.2f}"

@@ -108,7 +108,7 @@ def two_hulls() -> Parts:
         ax.axis("off")
 
     def moving(ax: Axes, gap: float) -> str:
-        hull(ax, cloud + np.array([gap, 0]), ORANGE, "s")
+        hull(ax, cloud + np.array([gap, 0]), ORANGE, "^")
         if gap > 0:
             ax.axvline(gap / 2, color=INK, linewidth=1.2)
             return "The hulls are apart, and a line separates the classes."
@@ -178,9 +178,10 @@ def two_blends(digits: Dataset, shares: Array) -> Parts:
     sides = [shares * (digits.t % 2 == side) for side in (1, 0)]
 
     def still(*panels: Axes) -> None:
-        for ax, word in zip(panels, ("odd", "even")):
+        for ax, word, own in zip(panels, ("odd", "even"), sides):
+            first = ", ".join(str(digit) for digit in digits.t[np.argsort(-own)[:6]])
             ax.set(xlim=(-0.3, 24.3), ylim=(14.3, -0.3), aspect="equal")
-            ax.set_title(f"a blend of {word} digits")
+            ax.set_title(f"{word} digits: {first}, …")
             ax.text(9, 7, "→", ha="center", va="center")
             ax.axis("off")
 

@@ -92,7 +92,8 @@ def draw_pulls(
         arrow(landscape, (level, weight), step, GREEN, linewidth=2.4, mutation_scale=16)
     landscape.plot(level, weight, "o", color=GREEN, markersize=6, zorder=4)
     up, down = pulls[t == 1].sum(), -pulls[t == 0].sum()
-    return f"L = {np.mean(softplus(z) - t * z):.4f}. Pulls: {up:.1f} up, {down:.1f} down."
+    told = f"Pulls: {up:.1f} up, {down:.1f} down. Turn: {round(turn * len(x))}.".replace("-", "−")
+    return f"L = {np.mean(softplus(z) - t * z):.4f}. {told}"
 
 
 def least_over_bias(x: Array, t: Array, weights: Array) -> Array:

@@ -123,6 +123,9 @@ def eigenvectors_and_plank(plane: Axes, plank: Axes) -> None:
     plane.set(
         xlim=(-1.25, 1.25), ylim=(-1.25, 1.25), aspect="equal", xticks=[-1, 0, 1], yticks=[-1, 0, 1]
     )
+    for name, colour in (("$a$", ORANGE), ("$b$", BLUE)):
+        plane.plot([], [], color=colour, linewidth=5, solid_capstyle="butt", label=name)
+    plane.legend(loc="lower center", bbox_to_anchor=(0.5, 0.94), ncols=2, fontsize=13)
     plank.axhline(0, color=INK)
     plank.text(3, 1.08, "$a^2$", color=ORANGE, fontsize=13, ha="center")
     plank.text(1, 1.08, "$b^2$", color=BLUE, fontsize=13, ha="center")

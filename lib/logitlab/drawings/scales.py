@@ -31,6 +31,7 @@ def rulers(ax: Axes) -> None:
         "odds": {odds / LARGEST_ODDS: str(odds) for odds in (0, 1, 3, 5, 10, 15)},
         "logit": {_logit_across(z): str(z).replace("-", "−") for z in range(-3, 4)},
     }
+    clearing = {"facecolor": PAPER, "linewidth": 0, "pad": 1}  # keeps the threads off a number
     for height, (name, labels) in zip(HEIGHTS, ticks.items(), strict=True):
         ax.plot([0, 1], [height, height], color=INK, linewidth=1.2)
         ax.plot(list(labels), [height] * len(labels), "|", color=INK, markersize=7)
@@ -38,7 +39,7 @@ def rulers(ax: Axes) -> None:
         ax.text(1.02, height + (0.38 if above else 0.14), name, ha="right", fontweight="bold")
         for place, label in labels.items():
             level = height + (0.22 if above else -0.18)
-            ax.text(place, level, label, ha="center", va="center", fontsize=10)
+            ax.text(place, level, label, ha="center", va="center", fontsize=10, bbox=clearing)
     ax.plot([1.01, 1.01], HEIGHTS[1:], ">", color=INK, markersize=5)  # the ends that are open
     ax.plot(-0.01, HEIGHTS[2], "<", color=INK, markersize=5)
     ax.set(xlim=(-0.05, 1.05), ylim=(-0.35, 2.6))
@@ -58,8 +59,9 @@ def sigmoid_graph(ax: Axes) -> None:
     for level in (0, 1):
         ax.axhline(level, color=GREY, linestyle="--", linewidth=0.8)
     ax.plot(z, sigmoid(z), color=INK)
-    ax.text(-4.8, 1.025, "against", color=BLUE, fontsize=12)
-    ax.text(-4.8, -0.075, "for", color=ORANGE, fontsize=12)
+    for name, colour in (("for", ORANGE), ("against", BLUE)):
+        ax.plot([], [], "s", color=colour, alpha=0.7, markersize=10, markeredgewidth=0, label=name)
+    ax.legend(loc="center", bbox_to_anchor=(0.5, 0.97), ncols=2, fontsize=12, handletextpad=0)
     ax.set(xlim=(-5, 5), ylim=(-0.11, 1.11), yticks=[0, 0.5, 1])
     ax.set(xlabel="logit $z$", ylabel=r"probability $\sigma(z)$")
 

@@ -219,6 +219,7 @@ def pushes(path: Array, true_class: int) -> Parts:
             width=0.007, color=INK, zorder=3,
         )  # fmt: skip
         chances.bar(places, p, width=0.6, color=COLOURS[:3])
+        chances.vlines(places + 0.2, p, label, color=INK, linewidth=1.6)
         each = ", ".join(f"{name} {size:+.2f}" for name, size in zip(SPECIES, push))
         return f"Pushes: {each}. Loss {-np.log(p[true_class]):.2f}.".replace("-", "−")
 
@@ -256,6 +257,8 @@ def ten_rows(W: Array, images: Dataset) -> Callable[[Axes], None]:
             below = (left, left + 8, top + 16.5, top + 8.5)
             style: dict[str, Any] = {"cmap": SIGNED, "vmin": -0.7, "vmax": 0.7}
             ax.imshow(row.reshape(8, 8), extent=below, interpolation="none", **style)
+            across, down = 8 * np.array([[0, 1, 1, 0, 0], [0, 0, 1, 1, 0]])
+            ax.plot(left + across, top + 8.5 + down, color=GREY, linewidth=0.6, clip_on=False)
         ax.axhline(band - 1.5, color=GREY, linewidth=0.6)
         ax.set(xlim=(0, 42), ylim=(band + 16.5, 0))
         ax.axis("off")

@@ -160,7 +160,8 @@ def density_and_cost(noises: Sequence[str]) -> Parts:
             cost, _, colour, style = NOISES[noise]
             heights.plot(misses, density(noise, misses), style, color=colour, label=noise)
             costs.plot(misses, cost(misses).clip(max=2 * DEAREST), style, color=colour)
-        heights.legend(loc="upper left", handlelength=1.2, borderaxespad=0)
+        if len(noises) > 1:
+            heights.legend(loc="upper left", handlelength=1.2, borderaxespad=0)
         heights.set(
             ylim=(-0.02, 1.15 * max(NOISES[noise][1] for noise in noises)), ylabel="density $q$"
         )
@@ -172,7 +173,8 @@ def density_and_cost(noises: Sequence[str]) -> Parts:
         for noise in noises:
             heights.plot(r, density(noise, r), "o", color=INK)
             costs.plot(r, NOISES[noise][0](r), "o", color=INK)
-        told = ", ".join(f"{noise} {NOISES[noise][0](r):.2f}" for noise in noises)
+        names = [f"{noise} " for noise in noises] if len(noises) > 1 else [""]
+        told = ", ".join(f"{name}{NOISES[noise][0](r):.2f}" for name, noise in zip(names, noises))
         return f"Cost: {told}.".replace("inf", "infinite")
 
     return still, moving
