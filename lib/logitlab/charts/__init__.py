@@ -77,7 +77,7 @@ def comparison(results: Mapping[str, Forecasts]) -> Chart:
     pairs = list(pairwise(results))
     each = np.array([results[old].losses - results[new].losses for old, new in pairs])
     gain, margin = each.mean(axis=1), 2 * each.std(axis=1) / np.sqrt(each.shape[1])
-    names = [f"{short(new)} on {short(old)}" for old, new in pairs]
+    names = [f"{short(new)} gains on {short(old)}" for old, new in pairs]
     gains = _intervals("gain, with its margin", "loss saved on each row", names, gain, margin)
     return Chart(
         "lab-comparison", [scores, gains],

@@ -439,9 +439,10 @@ def bump_from_ridges() -> Parts:
 
     def still(view: Axes, cut: Axes) -> None:
         view.set(xlim=(-4.2, 4.2), ylim=(-1.1, 1.75))
-        for name, end in [("$x_1$", (3.6, 0, -0.05)), ("$x_2$", (0, -3.6, -0.05))]:
-            across, up = _on_the_page(*np.array(end)[:, None])
-            view.text(across[0], up[0], name, ha="center", va="center")
+        for name, end in [("$x_1$", (REACH, 0, 0)), ("$x_2$", (0, -REACH, 0))]:
+            across, up = _on_the_page(*np.outer(end, [1, 1.3, 1.5]))
+            view.plot(across[:2], up[:2], color=GREY, linewidth=1.2)  # the axis, beyond the net
+            view.text(across[2], up[2], name, ha="center", va="center")
         for name, _, style in cuts:
             cut.plot([], [], label=f"along {name}", **style)
         cut.legend(loc="upper center", ncols=2)

@@ -58,10 +58,11 @@ def threshold_between(records: Mapping[str, Forecasts], wanted: object, miss: fl
     def still(rows: Axes, bill: Axes) -> None:
         rows.axhline(0, color=INK, linewidth=0.8)
         rows.set(xlim=(-0.04, 1.04), ylim=(-lowest - room, highest + room))
-        rows.set(xlabel=f"forecast for {name}", ylabel=f"← {other_name}     rows     {name} →")
+        rows.set(xlabel=f"forecast for {name}", ylabel="rows")
         rows.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
-        rows.text(0, highest + room / 3, "missed", color=ORANGE)
-        rows.text(1, -lowest - room / 3, "false alarms", color=BLUE, ha="right", va="top")
+        rows.text(0, highest + room / 3, f"{name}: missed", color=ORANGE)
+        alarms = f"{other_name}: false alarms"
+        rows.text(1, -lowest - room / 3, alarms, color=BLUE, ha="right", va="top")
         for cost in costs.values():
             bill.plot(edges, cost, color=GREY, linewidth=1, alpha=0.6)
         bill.axvline(rule, color=GREY, linewidth=1, linestyle="--")

@@ -41,7 +41,7 @@ def _gradients(ax: Axes, point: Array, of_f: ArrayLike, of_g: ArrayLike) -> None
 
 def _hillside(ax: Axes, reach: float) -> None:
     """The contours of x + y."""
-    for level in np.arange(-4, 4.5, 0.5):
+    for level in np.arange(-4, 6, 0.5):
         ax.plot([-reach, reach], [level + reach, level - reach], color=GREY, lw=0.5, alpha=0.6)
     ax.set(xticks=range(-2, 3), yticks=range(-2, 3))
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="$x$", ylabel="$y$")
@@ -98,7 +98,9 @@ def footpath() -> Drawing:
     """A point of the unit circle with both gradients, and the height x + y all round the circle."""
 
     def still(above: Axes, walk: Axes) -> None:
-        _hillside(above, 1.75)
+        _hillside(above, 2.25)
+        above.text(2.2, 2.2, "high", color=INK, ha="right", va="top")
+        above.text(-2.15, -2.15, "low", color=INK, va="bottom")
         above.plot(*RING, color=INK, linewidth=THIN)
         _name_gradients(above)
         _legend_above(above)
@@ -107,7 +109,7 @@ def footpath() -> Drawing:
         walk.set(xlabel="angle (degrees)", ylabel="height $f$ on the path")
 
     def moving(above: Axes, walk: Axes, angle: float) -> str:
-        scale, point, reach = 0.35, on_the_circle(angle), np.array([-35, 35])
+        scale, point, reach = 0.6, on_the_circle(angle), np.array([-35, 35])
         along = np.array([-point[1], point[0]])
         slope = round(along.sum(), 9)
         _contour_through(above, point)
@@ -162,7 +164,8 @@ def growing_circle() -> Drawing:
     allowances = np.linspace(0, np.sqrt(2.6), 60) ** 2
 
     def still(above: Axes, value: Axes) -> None:
-        _hillside(above, 2.4)
+        _hillside(above, 2.9)
+        above.set(xlim=(-1.7, 2.9), ylim=(-1.7, 2.9))
         _name_gradients(above)
         _legend_above(above)
         value.plot(allowances, np.sqrt(2 * allowances), color=INK, linewidth=THIN)
@@ -172,7 +175,7 @@ def growing_circle() -> Drawing:
         point, best = np.full(2, np.sqrt(c / 2)), np.sqrt(2 * c)
         above.plot(*np.sqrt(c) * RING, color=INK, linewidth=THIN)
         _contour_through(above, point)
-        _gradients(above, point, [0.5, 0.5], point)
+        _gradients(above, point, [0.8, 0.8], 1.6 * point)
         reach = np.array([-0.6, 0.6])
         value.plot(c + reach, best + reach / best, ":", color=GREEN, linewidth=2.4)
         value.plot(c, best, "o", color=INK)
@@ -233,7 +236,7 @@ def evenest_die() -> Drawing:
 
     def still(ax: Axes, chances: Axes) -> None:
         frame(ax, chances)
-        chances.plot([], [], color=PURPLE, label=r"$-(\lambda_1 + \lambda_2 k)/2$")
+        chances.plot([], [], color=PURPLE, label="cancelled")
         chances.plot([], [], color=INK, linewidth=THICK, label="left over")
         _legend_above(chances)
 

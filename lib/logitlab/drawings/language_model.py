@@ -20,7 +20,7 @@ from logitlab import autodiff, optimize
 from logitlab._checks.inputs import Array
 from logitlab.activations import sigmoid
 from logitlab.drawings.flights import stacked
-from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PAPER, SIGNED, arrow
+from logitlab.figures import BLUE, GREEN, GREY, INK, ORANGE, PAPER, SIGNED, arrow, scatter_classes
 
 Drawing = tuple[Callable[..., None], Callable[..., str]]
 
@@ -85,7 +85,7 @@ def guesses(phrase: str, P: Array, context: int, *, with_bars: bool = True) -> D
         if with_bars:
             bars(line, places, bits, GREY)
         line.set(xlim=(-1, len(t)), ylim=(0, CURSOR_HEIGHT + 1), ylabel="surprise (bits)")
-        line.set_xlabel("the text")
+        line.set(xlabel="the text", yticks=np.arange(0, CURSOR_HEIGHT, 2))
         line.set_xticks(places, list(visible(phrase)), fontsize=12, family="monospace")
         line.tick_params(axis="x", length=0)
         alphabet_axes(forecast)
@@ -93,8 +93,8 @@ def guesses(phrase: str, P: Array, context: int, *, with_bars: bool = True) -> D
     def moving(line: Axes, forecast: Axes, place: int) -> str:
         k, seen = t[place], visible(phrase[place - context : place])
         line.axvspan(place - context - 0.5, place - 0.5, color=BLUE, alpha=0.15, linewidth=0)
-        line.plot([place, place], [0, CURSOR_HEIGHT], ":", color=ORANGE, linewidth=1)
-        line.plot(place, CURSOR_HEIGHT, "o", color=ORANGE)
+        line.plot([place, place], [0, CURSOR_HEIGHT], ":", color=GREY, linewidth=1)
+        line.plot(place, CURSOR_HEIGHT, "v", color=INK)
         bars(line, [place], [bits[place]], ORANGE)
         bars(forecast, range(27), P[place], BLUE)
         bars(forecast, [k], [P[place, k]], ORANGE)
@@ -340,10 +340,11 @@ def letter_map(tables: dict[int, Array]) -> Drawing:
         places -= (places.max(axis=0) + places.min(axis=0)) / 2
         places = moved_apart(places / np.abs(places).max(axis=0), room=np.array([0.08, 0.1]))
         threads = np.stack([places[:26], places[26:], np.full((26, 2), np.nan)], axis=1)
-        ax.plot(*threads.reshape(-1, 2).T, color=BLUE, alpha=0.5, lw=2.5, solid_capstyle="round")
+        ax.plot(*threads.reshape(-1, 2).T, color=BLUE, alpha=0.25, lw=2.5, solid_capstyle="round")
         for letter, (across, up) in zip(letters, places):
-            colour, weight = (ORANGE, "bold") if letter.lower() in VOWELS else (INK, "normal")
-            ax.text(across, up, letter, color=colour, weight=weight, fontsize=12, **CENTRED)
+            colour = ORANGE if letter.lower() in VOWELS else INK
+            font = {"family": "monospace", "weight": "bold" if letter.isupper() else "normal"}
+            ax.text(across, up, letter, font, color=colour, fontsize=12, **CENTRED)
         return (
             "Capitals whose most similar letter, by angle in all dimensions, is their own small "
             f"letter: {capitals_paired(tables[step])} of 26."
@@ -364,7 +365,7 @@ def same_curve(risks: Array, damaged: Array, chances: Array, ended: Array) -> Ca
             ax.set(xlim=(z[0], z[-1]), ylim=(-0.17, 1.12), yticks=[0, 0.5, 1])
             ax.set(xlabel="the model's log-odds", ylabel=f"probability of {event}")
         scores = np.log(risks / (1 - risks)).round(6)
-        flights.plot(*stacked(scores, damaged).T, "o", color=ORANGE, markersize=5)
+        scatter_classes(flights, stacked(scores, damaged), damaged, size=5)
         groups = np.log(chances / (1 - chances)).round()
         middles = np.arange(-reach, reach + 1)
         shares = [ended[groups == middle].mean() for middle in middles]

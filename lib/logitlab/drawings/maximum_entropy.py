@@ -178,14 +178,17 @@ def wrong_belief(heads: float) -> Drawing:
         tangent.plot(u, u - 1, "--", color=GREY, linewidth=1, label="$u - 1$")
         tangent.plot(u, np.log(u), color=BLUE, label=r"$\log u$")
         tangent.legend(loc="upper left")
-        tangent.set(xlim=(-0.1, 3), ylim=(-2.6, 2))
+        tangent.set(xlim=(-0.1, 3), ylim=(-2.9, 2))
         tangent.set(xlabel="$u$ = your probability ÷ the true one")
 
     def moving(surprise: Axes, tangent: Axes, belief: float) -> str:
         yours = float(mean_surprise(heads, belief))
         surprise.plot([belief, belief], [least, yours], color=ORANGE, linewidth=2.4)
         surprise.plot(belief, yours, "o", color=INK)
-        outcomes = [("heads", belief / heads, 0.25), ("tails", (1 - belief) / (1 - heads), -0.45)]
+        outcomes = [
+            (f"heads\n{heads:.0%}", belief / heads, 0.25),
+            (f"tails\n{1 - heads:.0%}", (1 - belief) / (1 - heads), -0.85),
+        ]
         for name, ratio, lift in outcomes:
             ends = [np.log(ratio), ratio - 1]
             tangent.plot([ratio, ratio], ends, "o-", color=ORANGE, linewidth=2.4, markersize=3)
@@ -207,6 +210,7 @@ def straight_surprise(mean: float) -> Drawing:
         lines.axvline(mean, color=GREY, linestyle=":", linewidth=1)
         lines.plot(FACES, robot, color=ORANGE, linewidth=1.5, label="robot's")
         lines.plot([], [], "--", color=BLUE, linewidth=1.2, label="rival's own")
+        lines.plot([], [], "X", color=GREY, mec=INK, mew=0.8, markersize=8, label="mean")
         lines.legend(loc="lower left")
         lines.set(xlim=(0.5, 6.6), ylim=(0, 4.3), xticks=FACES, yticks=range(5))
         lines.set(xlabel="face $k$", ylabel="surprise")

@@ -262,8 +262,8 @@ def tally_of_records(x: Array, t: Array, records: list[tuple[int, ...]]) -> Draw
 
     def still(table: Axes, tally: Axes) -> None:
         table.set(xlim=(-0.8, len(x) - 0.2), ylim=(rows_shown - 0.4, -0.6), yticks=[])
-        table.set_xticks(flights[::3], [f"{degree:.0f}" for degree in temperatures[::3]])
-        table.set(xlabel="the flights, coldest first (°F)", ylabel="one record in each row")
+        table.set_xticks(flights[[0, -1]], ["coldest", "warmest"])
+        table.set(xlabel=f"the {len(x)} flights, in order", ylabel="one record in each row")
         rows, columns = np.indices((rows_shown, len(x)), dtype=float).reshape(2, -1)
         strokes.dots(table, columns, rows, GREY, 2)
         tally.plot(degrees, curve(degrees), color=INK, linewidth=1.2, label="fitted sigmoid")
@@ -306,6 +306,7 @@ def ways_to_share() -> Drawing:
         damaged = np.array(split) / GROUP_SIZE
         through_the_ends = np.polyfit(GROUP_DEGREES[::2], logit(damaged[::2]), deg=1)
         groups.plot(degrees, sigmoid(np.polyval(through_the_ends, degrees)), color=INK, lw=1.2)
+        groups.plot(GROUP_DEGREES[::2], damaged[::2], ":", color=GREY, linewidth=1.2)
         groups.plot(GROUP_DEGREES, damaged, "o", color=ORANGE)
         hill.plot(middle, shares[middle], "o", color=ORANGE)
         odds = ", ".join(f"{k / (GROUP_SIZE - k):.3f}" for k in split)

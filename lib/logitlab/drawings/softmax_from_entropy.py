@@ -25,6 +25,11 @@ def _totals(p: Array, x: Array) -> str:
     return f"Expected damaged flights {p.sum():.2f}, with total temperature {p @ x:.1f}."
 
 
+def _entropy_and_totals(p: Array, x: Array) -> str:
+    H = maxent.entropy(np.column_stack([p, 1 - p])).mean()
+    return f"H = {H:.4f}. {_totals(p, x)}"
+
+
 def _name_outcomes(ax: Axes) -> None:
     """A legend above the axes, from two marks that are drawn nowhere."""
     scatter_classes(ax, np.full((2, 2), np.nan), [0, 1], OUTCOMES, size=6)
@@ -60,7 +65,7 @@ def balanced_forecasts(x: Array, t: Labels) -> Drawing:
         forecast = forecast_with_a_hump(x, t, hump)
         ax.plot(degrees, forecast(degrees), color=INK)
         ax.plot(hump, forecast(hump), "o", color=INK)
-        return _totals(forecast(x), x)
+        return _entropy_and_totals(forecast(x), x)
 
     return still, moving
 
@@ -84,8 +89,7 @@ def forgetting_flights(x: Array, t: Labels, tables: Mapping[int, Array]) -> Draw
             z = np.clip(np.log(p / (1 - p)), -largest_logit, largest_logit)
         scatter_classes(chances, np.column_stack([x, p]), t, size=6.5)
         scatter_classes(logits, np.column_stack([x, z]), t, size=6.5)
-        H = maxent.entropy(np.column_stack([p, 1 - p])).mean()
-        return f"H = {H:.4f}. {_totals(p, x)}"
+        return _entropy_and_totals(p, x)
 
     return still, moving
 
@@ -153,7 +157,7 @@ def table_of_birds(X: Array, T: Array, species: Labels) -> Drawing:
 
     def still(ax: Axes) -> None:
         for across, name in zip([0.3, 1.2, *columns, 6.25], ["bill", "flipper", *species, "sum"]):
-            write(ax, across, 0, name)
+            write(ax, across, 0, name.replace("Adelie", "Adélie"))
         for down, i in enumerate(birds, start=1):
             write(ax, 0.3, down, f"{X[i, 1]:.1f}")
             write(ax, 1.2, down, f"{X[i, 2]:.0f}")

@@ -32,6 +32,7 @@ READING_LABELS = {
     "sceptic": (32.5, 0.715),
     "both at once": (32.5, 0.56),
 }
+READING_COLOURS = {"optimist": ORANGE, "sceptic": BLUE, "both at once": PURPLE}
 
 
 class Pile(NamedTuple):
@@ -299,7 +300,8 @@ def posterior_and_band(
         ratio = posterior.flat[nearest] / posterior.max()
         cold = sigmoid(c + theta * (FORECAST - CENTRE))
         height = f"{ratio:.1%}" if ratio >= 0.001 else "Under 0.1%"
-        return f"{height} as probable as the best curve. At {FORECAST} °F, p = {cold:.3f}."
+        chance = "> 0.999" if cold > 0.999 else "< 0.001" if cold < 0.001 else f"= {cold:.3f}"
+        return f"{height} as probable as the best curve. At {FORECAST} °F, p {chance}."
 
     return still, moving
 
@@ -383,7 +385,8 @@ def threshold_on_roc(eight: Array, p: Array, miss: int) -> Drawing:
             piles.stairs(counts, edges, fill=True, color=colour, alpha=0.6, label=name)
         piles.legend(loc="upper left", ncols=2, columnspacing=1)
         piles.set_xticks(logit(marks), [f"{mark:g}" for mark in marks])
-        piles.set(xlim=(-12, 6), ylim=(0, 125), xlabel="probability of an eight", ylabel="images")
+        piles.set(xlim=(-12, 6), ylim=(0, 125), ylabel="images")
+        piles.set(xlabel="chance of an eight (logit scale)")
 
     def moving(roc: Axes, piles: Axes, threshold: float) -> str:
         roc.plot(*roc_point(eight, p, threshold), "o", color=GREEN)
@@ -400,14 +403,14 @@ def six_readings(x: Array, t: Array, degrees: Array, forecasts: Mapping[str, Arr
 
     def still(ax: Axes) -> None:
         draw_record(ax, x, t)
-        for forecast in forecasts.values():
-            ax.plot(degrees, forecast, color=GREY, linewidth=0.8)
+        for name, forecast in forecasts.items():
+            ax.plot(degrees, forecast, color=READING_COLOURS.get(name, GREY), linewidth=1)
         for name, place in READING_LABELS.items():
-            ax.text(*place, name, color=INK, fontsize=10, va="center")
+            ax.text(*place, name, color=READING_COLOURS.get(name, INK), fontsize=10, va="center")
 
     def moving(ax: Axes, reading: str) -> str:
         now, later = np.interp([FORECAST, CENTRE], degrees, forecasts[reading])
-        ax.plot(degrees, forecasts[reading], color=INK)
+        ax.plot(degrees, forecasts[reading], color=READING_COLOURS.get(reading, INK), lw=2.4)
         ax.plot([FORECAST, CENTRE], [later, later], "--", color=GREEN, linewidth=1)
         ax.plot([FORECAST, FORECAST], [later, now], color=GREEN, linewidth=3)
         ax.plot([FORECAST, CENTRE], [now, later], "o", color=INK)
