@@ -2,7 +2,9 @@
 
 import pytest
 
+from logitlab.exercises import Derive
 from logitlab.exercises.working.homework import check
+from logitlab.symbolic import Scope
 
 VECTORS = "u, v, w are vectors of length 3"
 MATRICES = "A, B are 2 by 2 matrices\ndet(B) > 0"
@@ -58,7 +60,20 @@ def test_a_line_is_read_as_it_was_meant(given, false, true):
         ("", "int_0^2pi x dx = 2pi", "upper end", r"\int_0^1x dx = 1/2"),
         ("", "sum(1 for k in range(N)) = K", "from 1", "sum_(k=1)^N 1 = N"),
         ("", "2_1 = 21", "no subscript", "x_1 - x1 = 0"),
+        ("", "1 +- 1 = 0", "one sign", "1 + -1 = 0"),
+        ("", "(θ* - θ)^2 = θ^4", "star", "(θ * -θ)^2 = θ^4"),
+        ("", "x^+ + 1 = x", "raised sign", "lim_(x->0^+) x + 1 = 1"),
+        ("", r"\Delta x \, y = x \Delta y", "one letter", "Δ * x = x Δ"),
+        ("", "4 = 4\n+ 5\n= 5", "one line", "4 = 4\n5\n= 5"),
+        ("", "y = 2 <=> y^2 = 4", "equivalence", "y = 2 => y^2 = 4"),
+        # Subscripts
+        ("", "x_{1,12} - x_{11,2} = 0", "a matrix", "x_{1,2} - x_12 = 0"),
+        ("v_i > 0", "v_y > 0", "a label", "sum_c v_c > 0"),
+        ("k is fixed", "p_k = 1/2\nsum_j p_j = K/2", "fixed index", "p_j = 1/2\n2 p_j = 1"),
+        (MATRICES, "B^{-1}_{11} = 1/B_11 if B_11 > 0", "whichever", "(B^-1)_11 = B_22/det(B)"),
         # Values at a point
+        ("u = x^2\ny = e^u", "y'(u) = 2x y", "in a product", "y'(x) = 2x y"),
+        ("a is a constant\ny = x - a", "y(a) = x - a", "in a product", "y(x) = x - a"),
         ("y = e^x", "y(2x) = 2x y", "in a product", "y*(2x) = 2x y"),
         ("y = e^x", "y'(1 - 1) = 0", "in a product", "y(1 - y) = y - y^2"),
         ("y = x^2", "y(x + log 2) = y x + y log 2", "in a product", r"y\frac{x}{2} = x^3/2"),
@@ -67,6 +82,9 @@ def test_a_line_is_read_as_it_was_meant(given, false, true):
         ("", "h(2x) + h(3x) = h(5x)", "is a function", "h(2x) + h(3x) = 5h x"),
         ("", "x[i+1] - x[i+2] = -x", "is a vector", "x*[i+1] - x*[i+2] = -x"),
         # Shapes and calculus
+        (VECTORS, "|x·y| = ||x|| ||y||", "what is a vector", "||u||^2 = u·u"),
+        (VECTORS, r"|\vec{a}·\vec{b}| >= 0", "is a vector", "\\vec{r} = 2u\nr·v = 2 (u·v)"),
+        (MATRICES, r"\bm{P}\bm{Q} = \bm{Q}\bm{P}", "is a vector", r"\bm{A} + B = B + \bm{A}"),
         (VECTORS, "u × v = v × u", "two vectors", "u·v = v·u"),
         (VECTORS, "w u·v = (w·u) v", "two vectors", "w (u·v) = (u·v) w"),
         (VECTORS, "(a b)^T = a^T b^T", "transposed", "(u^T v)^T = v·u"),
@@ -117,6 +135,13 @@ def test_a_line_with_two_readings_is_refused_with_what_to_type(given, false, rea
         ("A_k is a 2 by 2 matrix", "entry of a list is a number"),
         ("theta runs from 0 to 1", "interval"),
         ("x_i = 0..1", "interval"),
+        ("p = 0..1", "interval"),
+        ("f(a) = 0", "one point"),
+        ("v_x > 0", "a label"),
+        ("m_x = 3", "a label"),
+        ("x is fixed", "is an index"),
+        ("x = +-1", "one sign"),
+        (r"x < 1 \quad -1 < y", "between two statements"),
     ],
 )
 def test_what_is_given_is_refused_if_it_would_say_more_than_was_meant(given, reason):
@@ -152,3 +177,20 @@ def test_a_derivative_that_holds_a_tied_name_still_is_shown_as_partial(given, li
     [verdict] = check(given, line).lines
     assert verdict.status == "follows"
     assert (r"{\partial x}" in verdict.tex) == ("holds $y$ still" in verdict.message) == is_partial
+
+
+def test_in_an_exercise_a_prime_is_by_the_tasks_variable():
+    scope = Scope(real="x b", define={"z": "2*x + b", "p": "exp(z)"})
+    slope = Derive(scope, find="dp/dx = 2p", routes=["p'(x) = z' e^z = 2p"])
+    for line in ("b' = 1", "(1 - b)' = -1", "p'(z) = 2p", "p'(b) = 2p"):
+        assert slope.check(line).status == "unreadable", line
+
+
+def test_a_bound_is_reached_only_by_lines_that_compare_its_sides():
+    scope = Scope(real="u", positive="h", define={"a": "h - u", "g": "a * (h + u)"})
+    found = "g = a h + a u = h^2 - u^2"
+    endings = ["<= h^2", "h^2 >= g", "h^2 - g = u^2 >= 0", "-u^2 <= 0"]
+    routes = [f"{found}\n{ending}" for ending in endings]
+    bound = Derive(scope, find="g = h^2 - u^2", show="g <= h^2", routes=routes)
+    for ending in ("0 = 0", "h > 0", "h^2 > 0", "h^2 = h h", "<= h^2 if u = 0"):
+        assert bound.check(f"{found}\n{ending}").status == "unfinished", ending

@@ -24,8 +24,14 @@ AS_TYPED = {
     ),
     "%": "Write a percentage as a fraction. A remainder cannot be checked.",
     r"[^\W\d]\^\([0-9]\)\s*\(": NOT_A_POWER,
+    r"\+-|-\+": "Take one sign at a time. To add a negative number, bracket it: `` x + (-1) ``.",
+    r"[^\W\d]\*(?: *\+| +[-−] )|\^[-+] +[-+−]": (
+        "A star or a raised sign makes no new name. Use a subscript: `` x_0 ``."
+    ),
 }
 UNSUPPORTED = {
+    r"^\s*\+": "Keep a whole side on one line.",
+    r"(?:Δ|Delta) *(?:[^\W\d_](?![a-z])|theta)": "Give a change one letter, such as `` h ``.",
     r"\bor\b": "“Or” cannot be checked. Take one case at a time, with `` if ``.",
     r"\[\s*\[.*,": "A matrix cannot be written out. Name it, and give entries: `` A_12 = 3 ``.",
     r"[\w)\]}] +(?:at|in|is|no|of|on) ": (
@@ -43,6 +49,10 @@ LETTERS_IN_A_WORD = 3  # so many in a row, not all of them names, are a word and
 LETTERS_IN_A_FUNCTION = 2  # and so many before a bracket
 GAP = re.compile(r"[&~]|\\\\|\\q?quad|(?<=[^\s.])\.\s|\t| {3}")
 STYLED = re.compile(r"\\(?:math(?:bf|sf|cal)|boldsymbol|bm|vec)\s*\{\s*(\\?\w+)\s*\}|([𝐀-𝟋])")
+BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)\s*\{\s*\\?(\w+)\s*\}")
+# Two statements, or two factors, with only a gap between them. Each relation stands as "=".
+JOINED = re.compile(r"[\w)\]}|'] *¦[¦ ]*[\w(\[{|]|=[^=]*[\w)\]}|'] *¦[¦ ]*-.*=")
+BOTH_WAYS = re.compile(r"<==?>|[⇔⟺]|\\(?:iff|Leftrightarrow|Longleftrightarrow)")
 PYTHON_SUM = re.compile(r"sum\((.*) for ([a-z]) in range\(([A-Z])\)\)")
 DENIAL = re.compile(r"(?i)\b(?:not|no|never|false|untrue|wrong|incorrect)\b|n['’]t\b")
 # A remark that has closed, drawn a conclusion or met a relation sign, and so hides a claim.
@@ -72,6 +82,7 @@ def refuse_what_is_beyond(text: str, names: Names) -> None:
             if re.search(pattern, searched):
                 raise Unreadable(reason)
     _refuse_lost_layout(typed)
+    _refuse_bold_numbers(typed, names)
     _refuse_counting_from_zero(typed, names)
     for word in sorted(set(re.findall(r"\\([A-Za-z]+)", typed)) - names.vocabulary().keys()):
         if re.search(rf"(?<![A-Za-z]){word}(?![A-Za-z])", plain):
@@ -91,7 +102,9 @@ def has_a_statement_in_its_remark(text: str) -> bool:
 
 def refuse_limiting_words(text: str) -> None:
     """A claim is only the stronger without its remark, but a hypothesis would say too much."""
-    before, _, after = _cut(text.partition("#")[0])
+    before, typed, after = _cut(text.partition("#")[0])
+    if BOTH_WAYS.search(typed):
+        raise Unreadable("A hypothesis or a definition cannot be one side of an equivalence.")
     if HARMLESS.sub("", f"{before} {after.partition('//')[0]}"):
         raise Unreadable(
             "A hypothesis or a definition cannot be limited by words. If they are only a remark, "
@@ -109,7 +122,7 @@ def _cut(text: str) -> tuple[str, str, str]:
 
 def _refuse_lost_layout(typed: str) -> None:
     """Gaps and typefaces are dropped, which must not join two statements or two names."""
-    if re.search(r"[\w)\]}|'] *¦[¦ ]*[\w(\[{|]", MARK.sub("=", tidy(GAP.sub(" ¦ ", typed)))):
+    if JOINED.search(MARK.sub("=", tidy(GAP.sub(" ¦ ", typed)))):
         raise Unreadable("Put `` and `` between two statements, or `` * `` in a product.")
     for found in STYLED.finditer(typed):
         letter = found[1] or tidy(found[2])
@@ -117,6 +130,15 @@ def _refuse_lost_layout(typed: str) -> None:
             raise Unreadable(
                 f"A typeface makes no new name: use `` {letter} `` for one thing only."
             )
+
+
+def _refuse_bold_numbers(typed: str, names: Names) -> None:
+    """A bold letter is meant as a vector or matrix, and so must be one, or be about to be."""
+    for found in BOLD.finditer(typed):
+        word = names.vocabulary().get(found[1])
+        is_a_number = word and word.kind in ("variable", "letter", "index") and not word.axes
+        if is_a_number and not re.match(r"[\s&:]*=", typed[found.end() :]):
+            raise Unreadable(f"Say first that `` {found[1]} is a vector ``, or write it plainly.")
 
 
 def _refuse_counting_from_zero(typed: str, names: Names) -> None:

@@ -8,6 +8,7 @@ from ..verdict import Unreadable
 from .names import Names
 from .translation import Translation
 
+USUAL_VARIABLES = "tuvwxyz"
 NEW_FUNCTION = re.compile(r"\s*(?:[Ll]et|[Dd]efine)?\s*([^\W\d_]+)\s*\([\w\s,]+\)\s*=")
 
 
@@ -60,6 +61,8 @@ def define(target: Tree, body: Tree, names: Names) -> None:
         return
     translate, letters = Translation(names), [] if "_" in name else letters
     for letter in letters:
+        if letter in names.setting.get("fixed", []):
+            raise Unreadable("A definition is of every entry, so it cannot use a fixed index.")
         if letter not in names.ranges:
             names.add_index(letter, translate.range_in(letter, body))
     term = translate(body)
@@ -67,9 +70,10 @@ def define(target: Tree, body: Tree, names: Names) -> None:
 
 
 def _is_a_point(letter: str, body: Tree, names: Names) -> bool:
-    """True for a known letter that the body does not vary with, or that has one value."""
+    """True for the a of f(a) = 0, which the body does not vary with, or an a with one value."""
     is_a_number = letter in names.definitions and not names.numbers_in(letter)
-    return is_a_number or (letter in names and letter not in parts(body))
+    is_a_variable = letter in {*USUAL_VARIABLES} and letter not in names
+    return is_a_number or not (is_a_variable or letter in parts(body))
 
 
 def _name_of(target: Tree) -> str:
@@ -88,7 +92,8 @@ def _name_of(target: Tree) -> str:
 def without_arguments(text: str, names: Names) -> str:
     """Write p for p(z), where p is defined from z: nobody brackets a lone letter in a product.
 
-    A name keeps the first argument that it is given, or y(a) would be y(x).
+    A name keeps the first argument that it is given, or y(a) would be y(x). A constant is a point
+    and no argument. With a prime, the argument must be what the prime differentiates by.
     """
     words: dict[str, Word] = names.words()
 
@@ -97,6 +102,11 @@ def without_arguments(text: str, names: Names) -> str:
         if not (name and argument and name.kind == "variable"):
             return found[0]
         if argument.name not in names.reached_from(name.name) - {name.name}:
+            return found[0]
+        if not any(names.numbers_in(argument.name, axes) for axes in range(3)):
+            return found[0]
+        by = [names.differentiated_by] if names.differentiated_by else names.numbers_in(name.name)
+        if "'" in found["before"] and argument.name not in by:
             return found[0]
         usual = names.arguments.setdefault(name.name, argument.name)
         return f"{found['before']} " if argument.name == usual else found[0]

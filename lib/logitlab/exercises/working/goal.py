@@ -16,6 +16,7 @@ from ..typed.notation import (
 )
 from ..typed.typesetting import function_tex, line_tex, tex
 from ..verdict import listed
+from .clauses import RELATIONS
 from .lines import Working
 from .steps import Step, agree, judge
 
@@ -60,10 +61,10 @@ class Find:
         faults = {text: self._fault(working.trees[text], working) for text in reversed(sides)}
         unworked = {text for text, fault in faults.items() if fault}
         start = self.start.term.text
-        joined = _equal_to(start, working.proved)
+        joined = _joined_to(start, working.proved)
         results = [text for text in faults if text not in {*unworked, start}]
         for result in sorted(results, key=lambda text: text not in joined)[:MOST_CANDIDATES]:
-            before = _equal_to(result, working.proved) & (unworked | {start})
+            before = _joined_to(result, working.proved) & (unworked | {start})
             if starts := self._starts_among(before, result, working):
                 others = [step for step in working.proved if not starts & {step.left, step.right}]
                 has_working = len(before) > 1 or any(_says_something(s, working) for s in others)
@@ -118,15 +119,18 @@ class Show:
         return f"Show that $\\displaystyle {line_tex(self.sides)}$, step by step."
 
     def left_to_do(self, working: Working) -> str:
-        last = working.proved[-1] if working.proved else None
-        ends = {self.step.left, self.step.right, "0"}
-        if (
-            last
-            and {last.left, last.right} & (ends - {self.step.left} or ends)
-            and _holds(working, self.step)
-        ):
+        if self._is_spoken_of(working) and _holds(working, self.step):
             return ""
         return f"Go on, until you reach ${line_tex(self.sides)}$."
+
+    def _is_spoken_of(self, working: Working) -> bool:
+        """True if the steps compare the two sides, or their difference with 0, in any spelling."""
+        left, right, setting = self.step.left, self.step.right, working.names.setting
+        for end, wanted in ((right, left), ("0", f"{left} - {right}"), ("0", f"{right} - {left}")):
+            sides = _joined_to(end, working.proved, RELATIONS) - {end}
+            if wanted in sides or any(agree(setting, side, wanted) for side in sorted(sides)):
+                return True
+        return False
 
 
 def _holds(working: Working, step: Step) -> bool:
@@ -170,11 +174,9 @@ def _made_of(tree: Tree) -> set[str]:
     return {head_of(part) or str(part) for part in parts(tree) if not is_numeral(part)} - ARITHMETIC
 
 
-def _equal_to(text: str, steps: Sequence[Step]) -> set[str]:
-    """Return the sides that the steps join to this one by equals signs."""
-    pairs = [
-        {step.left, step.right} for step in steps if step.relation == "=" and not step.conditions
-    ]
+def _joined_to(text: str, steps: Sequence[Step], by: Sequence[str] = ("=",)) -> set[str]:
+    """Return the sides that the steps join to this one by these relations, in every case."""
+    pairs = [{one.left, one.right} for one in steps if one.relation in by and not one.conditions]
     found = {text}
     while more := [pair for pair in pairs if pair & found and not pair <= found]:
         found = found.union(*more)

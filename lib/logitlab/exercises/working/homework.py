@@ -101,9 +101,9 @@ def _take_in(text: str, names: Names) -> LineVerdict:
 
 def _index(letters: str, first: str, last: str, in_words: bool, names: Names) -> LineVerdict:
     ends = [_size(first, names), _size(last, names)]
-    new = _new_names(letters, names)
+    new, may_be_interval = _new_names(letters, names), in_words or ends == ["0", "1"]
     for letter, indices in new:
-        if indices or not letter.isalpha() or (in_words and letter not in {*USUAL_INDICES}):
+        if indices or not letter.isalpha() or (may_be_interval and letter not in {*USUAL_INDICES}):
             raise Unreadable(INDEX_OR_INTERVAL)
         names.add_index(letter, (ends[0], ends[1]), is_given=True)
     shown = ", ".join(variable_tex(letter) for letter, _ in new)

@@ -92,8 +92,16 @@ class Names:
                 f"Use ${variable_tex(name)}$ as a list before naming one of its entries."
             )
 
-    def add_index(self, letter: str, ends: Range, is_given: bool = False) -> None:
+    def add_index(
+        self, letter: str, ends: Range, is_given: bool = False, is_summed: bool = False
+    ) -> None:
         if letter not in self.ranges:
+            # The x of v_x is likelier a label, and what is said of v_x is not said of v_y.
+            if self.open_ended and not (is_given or is_summed or letter in {*USUAL_INDICES, "t"}):
+                raise Unreadable(
+                    f"If ${variable_tex(letter)}$ is an index, give its range first, as in "
+                    "`` c = 1..C ``. For a label, use a number: `` v_1 ``."
+                )
             (self.given_ranges if is_given else self.guessed_ranges).add(letter)
         self.setting["indices"][letter] = ", ".join(ends)
         self.ranges[letter] = ends

@@ -90,7 +90,9 @@ class Translation:
             case ["transpose", inner]:
                 return self._transpose(inner)
             case ["abs", inner]:
-                term = self(inner[1] if head_of(inner) == "abs" else inner)  # ||v||
+                if head_of(inner) == "abs":  # ||v||
+                    return self._call("norm", [self(inner[1])])
+                term = self(inner)
                 return Term(f"{'norm' if term.shape else 'abs'}({term.text})")
             case ["index", base, *indices]:
                 return self._entry(base, indices)
@@ -127,10 +129,14 @@ class Translation:
             raise _unreadable("A number takes no subscript, unlike in", ["index", base, *indices])
         if isinstance(base, str) and not self.names.shapes.get(base):
             if all(map(is_numeral, indices)):
+                if 1 < len(indices) < len("".join(map(str, indices))):  # x_{1,12} is no x_{11,2}
+                    raise _unreadable("Say first that this is a matrix:", base)
                 return self._name(f"{base}_{''.join(map(str, indices))}")
             if base not in self.names and self.names.open_ended:
                 self.declare_array(base, indices)
         array = self(base)
+        if len(array.shape) == 2 and head_of(base) and re.fullmatch("[0-9]{2}", str(indices[0])):
+            indices = [*str(indices[0]), *indices[1:]]  # (A B)_12
         if len(indices) > len(array.shape):
             raise _unreadable("There are too many subscripts in", ["index", base, *indices])
         for index, ends in zip(indices, array.shape):
@@ -148,7 +154,7 @@ class Translation:
         if len(letters) < len(indices):
             raise _unreadable("Say first how long this is, or use it with a plain index:", name)
         for letter in letters:
-            self.names.add_index(letter, self.usual_range(letter))
+            self.names.add_index(letter, self.usual_range(letter), is_summed=letter in self.bound)
         self.names.declare(f"{name}[{', '.join(letters)}]", kind)
 
     def _delta(self, first: Tree, second: Tree) -> Term:
@@ -191,7 +197,7 @@ class Translation:
         if letter not in self.names and (
             len(given) < 3 or ends[0] == "1" and self.names.is_size(ends[1])
         ):
-            self.names.add_index(letter, ends)
+            self.names.add_index(letter, ends, is_summed=True)
         term = self.within(letter)(body)
         if kind == "Product" and term.shape:
             raise Unreadable("A product sign is for numbers, not for vectors or matrices.")
@@ -259,6 +265,9 @@ class Translation:
         term = self(base)
         if len(term.shape) == 2 and power.text == "(-1)":
             return Term(f"inv({term.text})", term.shape)
+        is_entry = head_of(base) == "index" and len(self.names.shapes.get(str(base[1]), ())) == 2
+        if is_entry and power.text == "(-1)":
+            raise Unreadable("Write `` (A^-1)_ij `` or `` 1/A_ij ``, whichever is meant.")
         if term.shape or power.shape:
             raise _unreadable(
                 "Write out as a product, or with `` ||v||^2 ``:", ["^", base, exponent]
@@ -291,6 +300,8 @@ class Translation:
         if name in self.names.of_numbers and any(one.shape for one in arguments):
             raise _unreadable("This was defined for numbers, not for vectors or matrices:", name)
         first, last = arguments[0].shape, arguments[-1].shape
+        if name == "norm" and not first:
+            raise Unreadable("Say first what is a vector. A number takes single bars: `` |x| ``.")
         shapes = {
             "inv": first,
             "outer": first + last,
@@ -343,9 +354,12 @@ class Translation:
 
     def _only_variable(self, body: Tree, axes: int) -> str:
         """Return what a prime or a bare ∇ differentiates by."""
-        candidates = self.names.numbers_in(self(body).text, axes)
-        if len(candidates) > 1:
-            candidates = [name for name in candidates if name == self.names.differentiated_by]
+        names = self.names
+        candidates = names.numbers_in(self(body).text, axes)
+        # In an exercise the task settles it: where that asks for dp/dx, b' is not db/db.
+        rivals = [] if names.open_ended else names.numbers_in(" ".join(names.shapes), axes)
+        if names.differentiated_by or len(rivals) > 1:
+            candidates = [name for name in candidates if name == names.differentiated_by]
         if len(candidates) != 1:
             raise Unreadable("Say what to differentiate by, as in `` dy/dx `` or `` ∇_θ L ``.")
         return candidates[0]
