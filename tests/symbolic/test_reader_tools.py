@@ -138,6 +138,42 @@ def test_lagrange_candidates_hold_the_minimum_too():
     assert symbolic.lagrange_candidates(x, x**2 + y**2, [x, y]) == []
 
 
+def test_lagrange_conditions_do_not_confuse_an_entry_with_the_terms_of_a_sum():
+    def problem(size):
+        return sp.Sum(z[k] ** 2, (k, 1, size)), sp.Sum(z[k], (k, 1, size)) - 1
+
+    (found,) = symbolic.lagrange_candidates(*problem(2), [z[1], z[2]])
+    assert list(found.values()) == [sp.S.Half, sp.S.Half, -1]
+    slope = symbolic.lagrange_conditions(*problem(K), z[j])[0].lhs.subs({K: 3, j: 2}).doit()
+    assert slope == 2 * z[2] + sp.Symbol("lambda", real=True)
+    with pytest.raises(ValueError, match="also summed over"):
+        symbolic.lagrange_conditions(*problem(K), z[k])
+    with pytest.raises(ValueError, match="symbolic length"):
+        symbolic.lagrange_candidates(*problem(K), z[j])
+
+
+def test_two_symbols_of_one_name_are_refused():
+    other = sp.Symbol("x")
+    assert "two symbols are called x" in check(sp.Derivative(x**2, other), 0).message
+    assert check(sp.Derivative(x**2, y), 0)
+    with pytest.raises(ValueError, match="two symbols"):
+        symbolic.lagrange_conditions(x**2 + y**2, x + y - 1, [other, y])
+    with pytest.raises(ValueError, match="two symbols"):
+        symbolic.functional_derivative(other * f(x).diff(x), f(x))
+
+
+def test_a_curvature_bound_cancels_no_gap_in_the_domain():
+    curve = sp.tan(x) * sp.cos(x)
+    assert np.sin(0.5) <= curvature_bound(curve, 0, 0.5) < 0.5
+    with pytest.raises(ValueError, match="not shown"):
+        curvature_bound(curve, 0, 2)
+
+
+def test_a_result_in_prose_has_no_formula():
+    with pytest.raises(ValueError, match="in prose"):
+        Scope().argue("in-prose", "In prose", "It is so.").function()
+
+
 def test_a_proved_formula_runs_on_arrays():
     scope = Scope("z[K] f(u)", indices={"k l": "K"}, define={"p": "softmax(z)"})
     proved = scope.derive(

@@ -35,6 +35,7 @@ DECAY = "Integral(exp(-a[i] * y), (y, 0, oo))"
 ENTRIES = ARRAYS | {"define": {"z[i]": DECAY, "B[i]": "inv([[a[i]]])"}}
 BELOW = {"binary": "c", "variables": {"x": "0, c + 1"}}
 CHAINED = {"real": "z", "define": {"p": "sigma(z)", "q": "p**2", "k(u)": "at(p, z = u)"}}
+MEAN_VALUE = theorem("T", "f(a + h) = f(a) + h * f'(b)", some="b")
 OPERATORS = ARRAYS | {
     "define": {"D(u)": "diff(u, h)", "E(u)": "Sum(a[i] * u, i)", "V(w)": "E(w**2) - E(w)**2"}
 }
@@ -154,6 +155,8 @@ UNPROVED = [
     case(UNIT, "Integral(f(x)**2, x) >= 0", given="x * f(x) >= 1", example={"f(x)": "1e30"}),
     case(UNIT, "f'(0)**2 >= 0", given="f(t) = abs(t)"),
     case(UNIT, "f'(0)**2 >= 0", given="f(t)**3 = t**2", example={"f(t)": "(t**2)**(1/3)"}),
+    case({"integer": "m(u)"}, "limit(m(y), y, 0) = m(0)", given=["m(0) = 0", "m(1) = 1"]),
+    case({"binary": "t(u)"}, "Integral(t(y), (y, 0, 1)) >= 0", given="t(0) != t(1)"),
     # A failed line, or one with no value
     case(UNIT, "c = c + 1", "1 = 2", given="f(x) >= 0"),
     case(UNIT, ("c > 1", when("c > 0")), ("c > 1/2", when("c > 0"))),
@@ -243,6 +246,15 @@ REFUSED = [
     (LINE, "diff(y, p) = 0", {"given": "y = x**4", "define": {"p": "x**2"}}, "hold `y` still"),
     (LINE, "diff(y + x, x) = 1", {"given": ["y = a", "a = x**2"]}, "hold `y` still"),
     (LINE, "limit(y + x, x, 0) = x", {"given": "x = y"}, "hold `y` still"),
+    # What a theorem says exists need be neither smooth nor constant
+    (LINE, ("limit(g(y), y, 0) = g(0)", theorem("T", "abs(x) = x * g(x)", some="g")), {},
+     "is a function"),
+    *((LINE, (line, MEAN_VALUE), {}, "may depend on h") for line in (
+        "diff(h * f'(b), h) = f'(b)", "limit(f'(b) + h, h, 0) = f'(b)",
+        "Integral(h * f'(b), (h, 0, 1)) = f'(b) / 2",
+    )),
+    (ARRAYS, ("Sum(h * a[i], i) = h * Sum(a[i], i)", theorem("T", "h > v[i]", some="h")), {},
+     "may depend on i"),
     # Entry by entry, printed as matrix algebra
     (LINE, "[[1,2],[2,1]]**(-1) = [[1,1/2],[1/2,1]]", {}, "matrix algebra"),
     (ARRAYS, "hessian(v[1] * v[N], v) >= 0", {}, "matrix algebra"),
@@ -312,6 +324,9 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
     ("scope", "lines", "options"),
     [
         case(LINE, "norm([3, 4])**2.0 = 25"),
+        case(LINE, ("Integral(f'(b), (y, 0, h**2)) = h * (f(a + h) - f(a))", MEAN_VALUE)),
+        case(LINE, ("f'(x) = -a * g'(x)", theorem("T", "diff(f(x) + a * g(x), x) = 0", some="a"))),
+        case({"real": "y", "binary": "t(u)"}, "diff(y * t(0), y) = t(0)", given="t(0) != t(1)"),
         case(BELOW, "at(Integral(1, x), c = 5) = 6", "at(x + c, c = 5, x = 1) = 6"),
         case(CHAINED, "at(diff(p, z), z = 0) = 1/4", "diff(diff(q, p), z) = 2 * p * (1 - p)"),
         case(OPERATORS, "E(v[j]) = v[j]", given="Sum(a[i], i) = 1"),

@@ -5,6 +5,7 @@ of each earlier chain whose steps were all accepted. Nothing is derived from fac
 contradict each other.
 """
 
+import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,7 +29,7 @@ from ..language.functions import Formula
 from ..language.meaning import Condition
 from ..language.reader import Reader
 from ..language.subterms import variables_in
-from ..language.syntax import Tree, head, parse, remainder, text_of
+from ..language.syntax import Tree, head, moved_by, parse, remainder, text_of
 from ..language.tensors import Tensor
 from ..language.terms import Variable, is_infinite, symbols
 from . import smoothness, steps
@@ -153,7 +154,10 @@ class Walk:
             if known.absurd:
                 return Attempt(False, "the hypotheses contradict each other")
             found = rule(replace(step, known=known))
-            name = found.proved and smoothness.conflict(known, step.supposed, self._example)
+            whole = (f for f in known.smoothness if self.names[f].kind in ("integer", "binary"))
+            name = found.proved and (
+                next(whole, "") or smoothness.conflict(known, step.supposed, self._example)
+            )
         except Unmet as error:
             return Attempt(False, str(error), error.need)
         except (Undecided, Exhausted, DerivationError) as reason:
@@ -232,8 +236,29 @@ class Walk:
                 entry = self.names[name]
                 if name in taken or entry.body or entry.is_letter or name in self.names.dimensions:
                     raise DerivationError(f"{name} is spoken of, so a theorem cannot choose it")
+                if entry.form == "()":  # it would be taken to be smooth, which no theorem has said
+                    raise DerivationError(f"{name} is a function, so a theorem cannot choose it")
+                self._refuse_moving(name, texts)
             standing = self._suppose(standing, texts, self._letters_in(texts) if some else set())
         return standing
+
+    def _refuse_moving(self, chosen: str, texts: list[str]) -> None:
+        """The ξ in f(x) = f(0) + x f′(ξ) depends on x, so x may not move while ξ stays still.
+
+        It may if the theorem itself does that, as Lagrange's does with its multiplier.
+        """
+
+        def moved(trees: list[Tree]) -> set[str]:
+            calls = (c for c in self.names.nodes(trees) if isinstance(c, ast.Call))
+            moves = ((moved_by(c), c.args[0]) for c in calls if moved_by(c))
+            return set().union(*(xs for xs, body in moves if chosen in self.names.free(body) - xs))
+
+        held = moved(shown_trees(self.record)) - moved(list(map(parse, texts)))
+        if names := held & self._names_in(texts):
+            raise DerivationError(
+                f"the {chosen} that the theorem gives may depend on {min(names)}, so it cannot be "
+                f"held still as {min(names)} moves. Bound it first, or use another letter"
+            )
 
     def _carry_on(self, standing: Standing, chain: Chain) -> Standing:
         """Add a chain's conclusion; if the chain has a `when`, for use in that case only."""

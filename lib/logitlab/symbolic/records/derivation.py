@@ -35,6 +35,8 @@ class Derivation:
         """One end of a chain, as a function of NumPy arrays passed by name."""
         if side not in ("left", "right"):
             raise ValueError('side is "left" or "right"')
+        if "lines" not in self.record:
+            raise ValueError(f'"{self.name}" is stated in prose, so it has no formula to run')
         chain = chains_of(self.record)[part]
         tree = chain.start if side == "left" else chain.end
         return as_function(self.record.get("scope", {}), text_of(tree))

@@ -64,13 +64,13 @@ def _prepared(expression: Expr) -> tuple[Expr, Expr]:
     if len(f.free_symbols) > 1:
         raise ValueError(f"{f} must have one symbol only, not {len(f.free_symbols)}")
     x = sp.Dummy("x", real=True)
-    with sp.evaluate(False):
+    with sp.evaluate(False):  # or a pole might cancel, as in tan(x) cos(x)
         f = f.xreplace({name: x for name in f.free_symbols})
-    f = f.xreplace({number: sp.Rational(number) for number in f.atoms(sp.Float)})
-    for kind, formula in AS_EXPONENTIALS.items():
-        f = f.replace(kind, formula)
-    for kind, side in ((sp.Max, 1), (sp.Min, -1)):
-        f = f.replace(kind, lambda u, *v, s=side, k=kind: (u + k(*v) + s * sp.Abs(u - k(*v))) / 2)
+        f = f.xreplace({number: sp.Rational(number) for number in f.atoms(sp.Float)})
+        for kind, formula in AS_EXPONENTIALS.items():
+            f = f.replace(kind, formula)
+        for kind, side in ((sp.Max, 1), (sp.Min, -1)):
+            f = f.replace(kind, lambda u, *v, s=side, k=kind: (u + k(*v) + s * abs(u - k(*v))) / 2)
     return f, x
 
 

@@ -9,7 +9,10 @@ from sympy import Expr
 from sympy.core.function import AppliedUndef
 from sympy.polys.polyerrors import GeneratorsError, UnsolvableFactorError
 
+from .sympy_objects import namesakes
+
 Several: TypeAlias = Expr | Sequence[Expr]
+SERIES = (sp.Sum, sp.Product)
 KINKED = (sp.Piecewise, sp.Abs, sp.Max, sp.Min, sp.arg, sp.atan2)
 JUMPING = (sp.sign, sp.Heaviside, sp.DiracDelta, sp.floor, sp.ceiling, sp.frac, sp.Mod)
 
@@ -24,11 +27,13 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
         raise ValueError(f"expected an unspecified function at a symbol, like f(x), not {function}")
     (x,) = function.args
     g = sp.sympify(integrand, strict=True)
+    if clash := namesakes([x, *g.atoms(sp.Symbol)]):
+        raise ValueError(clash)
     if isinstance(g, sp.Integral) and g.variables == [x] and not g.args[1].has(function.func):
         g = -g.function if g.has_reversed_limits else g.function
     g = g.replace(lambda part: isinstance(part, sp.Derivative), lambda part: part.doit())
     elsewhere = {f for f in g.atoms(AppliedUndef) if f.name == function.name} - {function}
-    over_x = [part for part in g.atoms(sp.Sum, sp.Product) if x in part.variables]
+    over_x = [part for part in g.atoms(*SERIES) if x in part.variables]
     binders = [*over_x, *g.atoms(sp.Integral, sp.Subs, sp.Limit)]
     if elsewhere or any(part.has(function) for part in binders):
         raise ValueError(f"the integrand may hold only {function} and its derivatives at {x}")
@@ -51,6 +56,12 @@ def _lagrangian(f: Expr, constraints: Several, variables: Several) -> tuple[list
     gs = [g.lhs - g.rhs if isinstance(g, sp.Eq) else g for g in listed]
     if not all(isinstance(g, Expr) for g in gs):
         raise ValueError("a constraint is an expression g, meaning g = 0, or an equation Eq(a, b)")
+    if clash := namesakes(sp.Tuple(f, *gs, *xs).free_symbols):
+        raise ValueError(clash)
+    f, *gs = sp.Tuple(f, *gs).replace(lambda e: isinstance(e, SERIES), lambda e: e.doit())
+    bound = (letter for part in sp.Tuple(f, *gs).atoms(*SERIES) for letter in part.variables)
+    if sp.Tuple(*xs).has(*bound):  # SymPy would differentiate every term by its own entry
+        raise ValueError("a variable's index is also summed over; give it another letter")
     names = ["lambda"] if len(gs) == 1 else [f"lambda_{n}" for n in range(1, len(gs) + 1)]
     if {s.name for s in sp.Tuple(f, *gs).free_symbols} & set(names):
         raise ValueError(f"the multipliers are called {', '.join(names)}; rename that symbol")
@@ -72,6 +83,9 @@ def lagrange_candidates(f: Expr, constraints: Several, variables: Several) -> li
     gradients are dependent may be an extremum without being one.
     """
     equations, unknowns = _lagrangian(f, constraints, variables)
+    inside = {x.base if isinstance(x, sp.Indexed) else x for x in unknowns}
+    if any(part.has(*inside) for part in sp.Tuple(*equations).atoms(*SERIES)):
+        raise ValueError("SymPy cannot solve for a variable inside a sum of symbolic length")
     try:
         # `solve` silently drops the roots of a polynomial that has no formula for them.
         with suppress(NotImplementedError, sp.PolynomialError, GeneratorsError):

@@ -1,7 +1,7 @@
 """Between ordinary SymPy objects and the language of derivations."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -66,6 +66,13 @@ def _plain(term: Expr, names: dict[Expr, str]) -> Expr:
     return PLAIN.get(term.func, term.func)(*args) if args else term
 
 
+def namesakes(things: Iterable[Any]) -> str:
+    """An objection to two symbols that print alike, though SymPy takes them to be unrelated."""
+    kept = [(type(x), str(x)) for x in set(things) if not isinstance(x, sp.Dummy)]
+    twice = sorted(name for (_, name), times in Counter(kept).items() if times > 1)
+    return f"two symbols are called {twice[0]}, with different assumptions" if twice else ""
+
+
 class Transcript:
     """Writes SymPy objects as text, and gathers the scope that the text needs."""
 
@@ -79,6 +86,8 @@ class Transcript:
         if thing not in self.names:
             if model.is_real is False or model.is_commutative is False:
                 raise DerivationError(f"{thing} is not real")
+            if clash := namesakes([*self.names, thing]):
+                raise Unreadable(clash)
             name = self.names[thing] = f"s{len(self.names)}"
             kinds = ("integer", "positive", "nonnegative")
             kind = next((k for k in kinds if getattr(model, f"is_{k}")), "real")
