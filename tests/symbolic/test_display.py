@@ -34,6 +34,7 @@ SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
         ("a * at(a, a = 1)", r"a (a\big|_{a = 1})"),
         ("2 * .5 + 2. * (1/2)", r"2 \cdot 0.5 + 2.0 \cdot \frac{1}{2}"),
         ("A @ outer(-v.T, w.T)", r"A (-v w^{\top})"),
+        ("v @ u + (v @ u) * w", r"v^{\top} u + (v^{\top} u) w"),
         ("v.T + v @ A", r"v + (v^{\top} A)^{\top}"),
         ("abs(v)[1] + eye(D)[1]", r"(\lvert v \rvert)_{1} + (I_{D})_{1}"),
         ("A[j * m] * v**T", r"A_{(j m)} \odot v^{(T)}"),
@@ -124,11 +125,24 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
         ({"real": "X[2, 3] P[3, 2] Q[3, 2]", "define": {"F(s, r)": "(X @ s) * (X @ r)"}},
          "F(P, Q) = F(Q, P)", "algebra"),
         ({}, "[1, 1] = 1 = [1, 1, 1]", "do not agree"),
+        ({"real": "A[2, 2]"}, "[[A, A], [A, A]]**2 = [[A*A, A*A], [A*A, A*A]]", "block matrix"),
+        ({"real": "v[2] w[2]"}, "[[v, w]] @ [1, 0] = [[v[1], w[1]]]", "block matrix"),
+        ({"define": {"F(u, v)": "u.T * v"}}, "F([1, 2], [3, 4]) = [3, 8]", "each entry"),
+        ({"real": "A[2, 2] v[2]", "define": {"F(v)": "v.T"}}, "F(A) = A.T", "takes a matrix"),
     ],
 )  # fmt: skip
 def test_what_would_be_false_as_shown_is_refused(scope, line, words):
     with pytest.raises(DerivationError, match=words):
         Scope(**scope).derive("shown", "Shown", line)
+
+
+def test_a_defined_function_of_arrays_is_shown_as_it_was_read():
+    define = {"g(r, s)": "r*A + s*B", "F(M)": "M.T", "H(v, u)": "2 * v.T @ u"}
+    scope = Scope("A[2, 2] B[2, 2] v[2] w[2]", define=define)
+    slopes = "partial(g, 1)(0, 0) * partial(g, 2)(0, 0)"
+    lines = (f"{slopes} = B * A", "F(A) = A.T", "[v, w] @ v = [H(v, v), H(w, v)] / 2")
+    assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
+    assert r"\odot" in scope.tex(slopes)
 
 
 def test_the_examples_in_the_manual_run_alike_under_any_hash_seed():

@@ -17,6 +17,7 @@ from .meaning import Bindings, Meaning
 from .syntax import name_in, names_in, operations, text_of
 from .tensors import Tensor, entrywise
 from .terms import ZERO, Apply, Delta, Inverse, Magnitude, Matrix, Maximum, Variable, is_whole
+from .tex import Printer
 
 TWO_ARGUMENTS = ("max", "min", "delta", "xlogy", "dot", "outer")
 ON_ARRAYS = ("dot", "outer", "norm", "softmax", "lse", "eye", "inv", "det")
@@ -63,6 +64,9 @@ def applied(
         if multiplies and any(len(value.axes) > 1 for value in inputs):
             raise DerivationError(f"the * inside {name} would pass for matrix algebra")
         values = dict(zip(map(name_in, entry.arguments), inputs))
+        for letter, value in zip(entry.arguments, inputs):  # which prints as the name that it hides
+            if len(value.axes) > 1 and Printer(meaning.vocabulary).rank(letter) == 1:
+                raise DerivationError(f"{name} takes a matrix for `{text_of(letter)}`, a vector")
         return meaning.value(entry.body, meaning.bind(env, values))
     return entrywise(partial(Apply, meaning.symbol(name), sp.Tuple(*[0] * wanted)), *inputs)
 

@@ -232,6 +232,9 @@ class Meaning(ABC):
                     raise DerivationError("for a column times a row, write `outer(u, v)`")
                 return tensors.times(left, right)
             case ast.Mult():
+                has_row = any(text_of(side).endswith(".T") for side in (tree.left, tree.right))
+                if has_row and len(left.axes) == len(right.axes) == 1:
+                    raise DerivationError("* acts on each entry; for a row, use dot or outer")
                 return entrywise(mul, left, right)
             case ast.Div():
                 tensors.refuse_square("division by a square matrix", right)

@@ -82,6 +82,8 @@ def compared(left: Tensor, relation: str, right: Tensor) -> tuple[Expr, str, Exp
 def stacked(rows: Sequence[Tensor]) -> Tensor:
     if not rows or any(row.shape != rows[0].shape for row in rows):
         raise DerivationError("the rows of an array must have the same shape")
+    if len(rows[0].axes) > 1:
+        raise DerivationError("a list of matrices would pass for a block matrix; name each block")
     first = axis(sp.Integer(len(rows)))
 
     def choose(*entries: Expr) -> Expr:

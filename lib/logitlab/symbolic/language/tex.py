@@ -95,7 +95,7 @@ class Printer:
             case ast.Subscript(inner, where):
                 return max(0, rank(inner) - len(items(where)))
             case ast.BinOp(left, ast.MatMult(), right):
-                return rank(left) + rank(right) - 2
+                return max(0, rank(left) + rank(right) - 2)  # a parameter's is not known
             case ast.BinOp(left, _, right) | ast.IfExp(_, left, right):
                 return max(rank(left), rank(right))
             case ast.UnaryOp(_, inner) | ast.Attribute(inner):
@@ -103,13 +103,14 @@ class Printer:
             case ast.List([first, *_]):
                 return 1 + rank(first)
             case ast.Call(function, args) if args:
-                name = primed(called(tree) or "")[0]
+                named = function.args[0] if isinstance(function, ast.Call) else function
+                name = primed(name_in(named))[0]
                 if name in ("diff", "grad", "hessian"):
                     return sum(map(rank, args)) + (name == "hessian") * rank(args[-1])
                 if (entry := self.vocabulary.names.get(name)) and entry.body:
                     passed = zip(map(name_in, entry.arguments), map(rank, args))
                     return self.rank(entry.body, tuple(passed))
-                if entry or name in ENTRYWISE or isinstance(function, ast.Call):
+                if entry or name in ENTRYWISE:
                     return max(map(rank, args))
                 fixed = {"outer": 2, "eye": 2, "dot": 0, "norm": 0, "det": 0}
                 return fixed.get(name, rank(args[0]) - (name == "lse"))
@@ -202,9 +203,10 @@ class Printer:
     def times(self, tree: ast.BinOp, last: bool) -> Piece:
         left, right = tree.left, tree.right
         if isinstance(tree.op, ast.MatMult) and self.rank(left) == 1:
-            if self.rank(right) != 1:  # every vector is a column, so this row is stood up
+            if self.rank(right) == 2:  # every vector is a column, so this row is stood up
                 return rf"{fenced(self.row(tree))}^{{\top}}", POWER
-            if not (isinstance(left, ast.Attribute) or self.starts_with_row(left)):
+            is_row = isinstance(left, ast.Attribute) or self.starts_with_row(left)
+            if self.rank(right) == 1 and not is_row:
                 return self.dot(left, right)
             return self.juxtaposed(self.row(left), right, last)[0], DOT
         if isinstance(tree.op, ast.Mult) and self.rank(left) and self.rank(right):

@@ -31,7 +31,7 @@ def read_statement(
     inverse, facts = None, []
     if called(tree) in ("finite", "invertible") and isinstance(tree, ast.Call):
         inverse = ast.Call(ast.Name("inv"), tree.args, []) if called(tree) != "finite" else None
-        _, conditions = meaning.read(inverse or ast.List(tree.args), extra)
+        _, conditions = meaning.read(inverse or tree.args[0], extra)
     else:
         trees, relations = sides(tree)
         if not relations:
