@@ -6,7 +6,13 @@ import sympy as sp
 from scipy.special import expit, softmax
 
 from logitlab import symbolic
-from logitlab.symbolic import Scope, check, curvature_bound
+from logitlab.symbolic import (
+    Scope,
+    check,
+    curvature_bound,
+    functional_derivative,
+    lagrange_candidates,
+)
 
 x, y = sp.symbols("x y", real=True)
 c, m = sp.symbols("c m", positive=True)
@@ -242,3 +248,40 @@ def test_a_functional_derivative_keeps_the_direction_and_refuses_hidden_kinks():
 def test_a_candidate_with_no_formula_is_not_passed_over(factor):
     with pytest.raises(ValueError, match="closed form"):
         symbolic.lagrange_candidates(x**6 / 6 - x**2 / 2 + x * factor, y - 1, [x, y])
+
+
+def test_the_ends_of_a_curvature_bound_are_exact_numbers():
+    with pytest.raises(ValueError, match="twice differentiable"):
+        curvature_bound(1 / (x - 10**17 - 2), 0, 10**17 + 7)
+    for end in (None, 1j, [1], float("inf"), float("nan")):
+        with pytest.raises(ValueError, match="finite numbers"):
+            curvature_bound(x**2, 0, end)
+    assert curvature_bound(x**2, np.int64(0), np.float32(0.5)) == 2
+
+
+@pytest.mark.parametrize("several", [sp.Matrix, sp.ImmutableMatrix, lambda xs: sp.Tuple(*xs)])
+def test_variables_and_constraints_may_come_in_any_container(several):
+    (found,) = lagrange_candidates(x * y, several([x + y - 2]), several([x, y]))
+    assert (found[x], found[y]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: check(x, 0, ">", given="x > 0"),
+        lambda: check(x, 0, ">", given=True),
+        lambda: lagrange_candidates(sp.Matrix([x * y]), x + y, [x, y]),
+        lambda: lagrange_candidates(x * y, None, [x, y]),
+        lambda: functional_derivative(sp.Eq(x, 1), sp.Function("f")(x)),
+        lambda: Scope(indices="i j"),
+        lambda: Scope(sizes="N").audit("N > 0", sizes=[2, 3]),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused_in_words(call):
+    with pytest.raises(ValueError, match=r"expected|takes|True or False|a constraint is"):
+        call()
+
+
+def test_a_singularity_function_is_not_taken_to_be_smooth():
+    with pytest.raises(ValueError, match="must be smooth"):
+        functional_derivative(sp.SingularityFunction(x, 0, 0) * f(x).diff(x), f(x))

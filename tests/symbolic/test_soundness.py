@@ -36,6 +36,7 @@ ENTRIES = ARRAYS | {"define": {"z[i]": DECAY, "B[i]": "inv([[a[i]]])"}}
 BELOW = {"binary": "c", "variables": {"x": "0, c + 1"}}
 CHAINED = {"real": "z", "define": {"p": "sigma(z)", "q": "p**2", "k(u)": "at(p, z = u)"}}
 MEAN_VALUE = theorem("T", "f(a + h) = f(a) + h * f'(b)", some="b")
+BETWEEN = theorem("T", "f'(b) = f'(a) + (b - a) * f''(y)", some="y")
 OPERATORS = ARRAYS | {
     "define": {"D(u)": "diff(u, h)", "E(u)": "Sum(a[i] * u, i)", "V(w)": "E(w**2) - E(w)**2"}
 }
@@ -157,6 +158,8 @@ UNPROVED = [
     case(UNIT, "f'(0)**2 >= 0", given="f(t)**3 = t**2", example={"f(t)": "(t**2)**(1/3)"}),
     case({"integer": "m(u)"}, "limit(m(y), y, 0) = m(0)", given=["m(0) = 0", "m(1) = 1"]),
     case({"binary": "t(u)"}, "Integral(t(y), (y, 0, 1)) >= 0", given="t(0) != t(1)"),
+    # A chain with no conclusion
+    case(LINE, "x < x + 1", "> x", "x < x"),
     # A failed line, or one with no value
     case(UNIT, "c = c + 1", "1 = 2", given="f(x) >= 0"),
     case(UNIT, ("c > 1", when("c > 0")), ("c > 1/2", when("c > 0"))),
@@ -253,6 +256,7 @@ REFUSED = [
         "diff(h * f'(b), h) = f'(b)", "limit(f'(b) + h, h, 0) = f'(b)",
         "Integral(h * f'(b), (h, 0, 1)) = f'(b) / 2",
     )),
+    (LINE, ("limit(f''(y) + h, h, 0) = f''(y)", MEAN_VALUE, BETWEEN), {}, "may depend on h"),
     (ARRAYS, ("Sum(h * a[i], i) = h * Sum(a[i], i)", theorem("T", "h > v[i]", some="h")), {},
      "may depend on i"),
     # Entry by entry, printed as matrix algebra
@@ -326,6 +330,8 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, "norm([3, 4])**2.0 = 25"),
         case(LINE, ("Integral(f'(b), (y, 0, h**2)) = h * (f(a + h) - f(a))", MEAN_VALUE)),
         case(LINE, ("f'(x) = -a * g'(x)", theorem("T", "diff(f(x) + a * g(x), x) = 0", some="a"))),
+        case(LINE, ("limit(f''(y) + x, x, 0) = f''(y)", MEAN_VALUE, BETWEEN)),
+        case(LINE, "x < x + 1", "> x", "x = x"),
         case({"real": "y", "binary": "t(u)"}, "diff(y * t(0), y) = t(0)", given="t(0) != t(1)"),
         case(BELOW, "at(Integral(1, x), c = 5) = 6", "at(x + c, c = 5, x = 1) = 6"),
         case(CHAINED, "at(diff(p, z), z = 0) = 1/4", "diff(diff(q, p), z) = 2 * p * (1 - p)"),
@@ -370,6 +376,26 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
 )
 def test_the_true_neighbour_is_proved(scope, lines, options):
     assert {line.status for line in Scope(**scope).audit(*lines, **options)} == {"start", "proved"}
+
+
+@pytest.mark.parametrize("line", ["abs(b) = b", ("x > 0", theorem("T", "x = b"))])
+def test_what_a_theorem_gives_is_not_used_beyond_its_reach(line):
+    scope, given = Scope("x f(u)", positive="b"), ("f(b) >= 0", theorem("T", "f(b) = 0", some="b"))
+    for lines in ((line, given), ((*given, when("x > 1")), line)):
+        with pytest.raises(DerivationError, match="no theorem has given it"):
+            scope.audit(*lines)
+    assert scope.audit(given, line)[-1].status == "proved"
+
+
+def test_a_sign_that_holds_everywhere_is_not_stated_for_a_range():
+    line = "p(x) * p(2) > 0"
+    assert "everywhere" in Scope(positive="p(x)", variables={"x": "0, 1"}).preamble(line)
+    assert "for all $x$" in Scope(positive="p(x)", variables={"x": "-oo, oo"}).preamble(line)
+
+
+def test_a_statement_keeps_its_case():
+    found = Scope("x").derive("lemma-case", "A case", ("abs(x) = x", when("x > 0")))
+    assert found.statement.endswith(r"= x\text{ when }{x > 0}")
 
 
 def test_rounding_in_the_last_bit_refutes_nothing(monkeypatch):

@@ -45,7 +45,7 @@ Written = str | tuple[str | Support, ...]
 
 def use(name: str | Derivation, changes: Table = None, /, **more: str) -> Support:
     """Bring in an earlier result, with some of its names replaced."""
-    replaced = {key: str(value) for key, value in {**(changes or {}), **more}.items()}
+    replaced = {key: str(value) for key, value in (*_items(changes), *more.items())}
     name = name if isinstance(name, str) else name.name
     return Support("uses", [compact({"name": name, "with": replaced})])
 
@@ -95,8 +95,8 @@ class Scope:
             "declare": [(key, kind) for kind, text in kinds.items() for key in declarations(text)],
             "indices": _each(indices),
             "variables": _each(variables),
-            "define": [(key, str(text)) for key, text in (define or {}).items()],
-            "tex": list((tex or {}).items()),
+            "define": [(key, str(text)) for key, text in _items(define)],
+            "tex": _items(tex),
         }
         self.data: dict[str, dict[str, str]] = {}
         for part in PARTS:
@@ -175,9 +175,9 @@ class Scope:
             "scope": {},
             "given": [*self.given, *_texts(given)],
             "fixed": _names(fixed),
-            "sizes": {name: _sizes(name, values) for name, values in (sizes or {}).items()},
+            "sizes": {name: _sizes(name, values) for name, values in _items(sizes)},
             "only": only.strip(),
-            "example": {key: str(value) for key, value in (example or {}).items()},
+            "example": {key: str(value) for key, value in _items(example)},
             "lines": [_line(line) for line in lines],
         }
         if len(record["lines"]) + len(record["given"]) > MOST_LINES:
@@ -233,8 +233,14 @@ def _names(names: Texts) -> list[str]:
     return [text_of(parse(name)) for text in _texts(names) for name in declarations(text)]
 
 
+def _items(table: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
+    if table and not isinstance(table, Mapping):
+        raise DerivationError(f"expected a dict with names for keys, not {table!r}")
+    return list((table or {}).items())
+
+
 def _each(table: Table) -> list[tuple[str, str]]:
-    return [(key, str(text)) for keys, text in (table or {}).items() for key in declarations(keys)]
+    return [(key, str(text)) for keys, text in _items(table) for key in declarations(keys)]
 
 
 def _line(written: Written) -> Record:

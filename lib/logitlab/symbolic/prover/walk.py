@@ -19,10 +19,12 @@ from ..language.chains import (
     Chain,
     Record,
     chains_of,
+    chosen_names,
     claims_of,
     declarations_of,
     shown_trees,
     size_choices,
+    theorems_of,
 )
 from ..language.facts import ALLOWED, Fact, has_a_value
 from ..language.functions import Formula
@@ -74,6 +76,7 @@ class Walk:
             for tree in (chain.start, *(link.tree for link in chain.steps)):
                 self.side(tree)
         refuse_hidden_dependence(record)
+        self._refuse_unchosen()
         for name in sorted(set().union(*map(self.names.free, shown_trees(record)))):
             if self.names[name].is_letter:
                 self.meaning.lookup(name, self.meaning.base)
@@ -128,7 +131,7 @@ class Walk:
             if chain is not self.chains[-1]:
                 is_sound = self._accepted.issuperset(range(start, number))
                 standing = standing if chain.when else local
-                with suppress(Undecided, Exhausted):  # which only loses a fact
+                with suppress(Undecided, Exhausted, DerivationError):  # which only loses a fact
                     standing = self._carry_on(standing, chain) if is_sound else standing
 
     def alone(self) -> list[Attempt]:
@@ -242,10 +245,25 @@ class Walk:
             standing = self._suppose(standing, texts, self._letters_in(texts) if some else set())
         return standing
 
+    def _refuse_unchosen(self) -> None:
+        """What a theorem gives exists from its chain on, or in that alone if it has a `when`."""
+        waiting = set(chosen_names(self.record))
+        for chain in self.chains:
+            own = {"lines": [link.line for link in chain.steps]}
+            left = waiting.difference(chosen_names(own))
+            used = self.names.free(ast.Tuple([chain.start, *(link.tree for link in chain.steps)]))
+            used |= self._names_in(text for t in theorems_of(own) for text in t["statements"])
+            if names := left & used:
+                raise DerivationError(
+                    f"{min(names)} is used where no theorem has given it; use another name there"
+                )
+            waiting = waiting if chain.when else left
+
     def _refuse_moving(self, chosen: str, texts: list[str]) -> None:
         """The ξ in f(x) = f(0) + x f′(ξ) depends on x, so x may not move while ξ stays still.
 
-        It may if the theorem itself does that, as Lagrange's does with its multiplier.
+        It may if the theorem itself does that, as Lagrange's does with its multiplier. An η that
+        is chosen between 0 and ξ depends on x too, so each instance that holds such a name counts.
         """
 
         def moved(trees: list[Tree]) -> set[str]:
@@ -254,7 +272,9 @@ class Walk:
             return set().union(*(xs for xs, body in moves if chosen in self.names.free(body) - xs))
 
         held = moved(shown_trees(self.record)) - moved(list(map(parse, texts)))
-        if names := held & self._names_in(texts):
+        instances = (self._names_in(t["statements"]) for t in theorems_of(self.record))
+        linked = (names for names in instances if names.intersection(chosen_names(self.record)))
+        if names := held & set().union(*linked):
             raise DerivationError(
                 f"the {chosen} that the theorem gives may depend on {min(names)}, so it cannot be "
                 f"held still as {min(names)} moves. Bound it first, or use another letter"

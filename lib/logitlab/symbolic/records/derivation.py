@@ -10,7 +10,7 @@ from ..language.syntax import text_of
 from ..second import as_function
 from . import index
 from .labels import label_of
-from .notebook_output import bundle
+from .notebook_output import bundle, prose_in_tex
 from .presentation import Presentation
 
 
@@ -22,7 +22,10 @@ class Derivation:
         self.name: str = record["name"]
         self.title: str = record["title"]
         self.label = label_of(record)
-        self.statement = r",\quad ".join(tex for tex, _ in Presentation(record).statements())
+        self.statement = r",\quad ".join(
+            tex + prose_in_tex(words and f" {words}")
+            for tex, words in Presentation(record).statements()
+        )
         self._bundle = bundle(record)
 
     def __repr__(self) -> str:

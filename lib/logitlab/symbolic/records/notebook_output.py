@@ -52,11 +52,11 @@ def _as_tex(prose: str) -> str:
         if lines[-1] and len(visible) > REASON_WIDTH:
             lines.append([])
         lines[-1].append(word)
-    stack = r" \\ ".join(_mixed(" ".join(line)) for line in lines)
+    stack = r" \\ ".join(prose_in_tex(" ".join(line)) for line in lines)
     return rf"{{\small \begin{{array}}{{l}} {stack} \end{{array}}}}"
 
 
-def _mixed(prose: str) -> str:
+def prose_in_tex(prose: str) -> str:
     pieces = enumerate(prose.split("$"))
     return "".join(f"{{{piece}}}" if n % 2 else _words(piece) for n, piece in pieces if piece)
 

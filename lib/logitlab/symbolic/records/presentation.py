@@ -84,6 +84,8 @@ class Presentation:
                 return _inline(f"{tex} {SIGNS[entry.kind]}") + " in every entry" * bool(entry.form)
             general = self.tex(parse(f"{name}{entry.form[0]}{', '.join(letters)}{entry.form[1]}"))
             every = ", ".join(map(self.tex.name, letters))
+            if entry.form == "()" and any(map(self._is_bounded, letters)):
+                return _inline(f"{tex} {SIGNS[entry.kind]}") + " everywhere"  # not just in range
             return _inline(f"{general} {SIGNS[entry.kind]}") + f" for all ${every}$"
         if entry.kind == "size" and name in self._unexplained():
             return _inline(rf"{tex} \in \{{1, 2, \dots\}}")
@@ -94,6 +96,10 @@ class Presentation:
             is_plain = entry.kind == "index" and _is_usual(*ends) and not ends[1].isdigit()
             return "" if is_plain and spans == {ends} else _inline(bounds)
         return ""
+
+    def _is_bounded(self, name: str) -> bool:
+        entry = self.vocabulary.names.get(name)
+        return bool(entry and entry.is_letter and self._range(name))
 
     def _ends(self, size: Tree) -> tuple[str, ...]:
         """The range of a letter, or that from 1 to a size."""

@@ -36,12 +36,12 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
     relation = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}.get(relation, relation)
     if relation not in ALLOWED:
         raise ValueError(f"the relation must be one of {' '.join(ALLOWED)}, not {relation!r}")
-    if isinstance(lhs, str) or isinstance(rhs, str):
+    hypotheses = list(given) if isinstance(given, Iterable) else [given]
+    if any(isinstance(x, str) for x in (lhs, rhs, *hypotheses)):
         raise ValueError("check takes SymPy objects; for text, use Scope(...).audit")
     if any(isinstance(x, (bool, Boolean)) and not isinstance(x, sp.Symbol) for x in (lhs, rhs)):
         raise ValueError('check compares two expressions; for x > 0, write check(x, 0, ">")')
     write = Transcript()
-    hypotheses = sp.And.make_args(given) if isinstance(given, sp.Basic) else list(given)
     if any(h is sp.false or isinstance(h, bool) for h in hypotheses):
         raise ValueError("a hypothesis is True or False as it stands; write Eq(a, b) or Ne(a, b)")
     try:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from numbers import Number
 from typing import Any
 
 import sympy as sp
@@ -75,8 +76,8 @@ def _prepared(expression: Expr) -> tuple[Expr, Expr]:
 
 
 def _exact(end: Any) -> Expr:
-    number = end if isinstance(end, sp.Basic) else sp.Float(float(end))
-    if not (number.is_number and number.is_real and number.is_finite):
+    number = sp.sympify(end, strict=True) if isinstance(end, Number) else end
+    if not (isinstance(number, Expr) and number.is_number and number.is_real):
         raise ValueError(f"the ends of the interval must be finite numbers, not {end}")
     return sp.Rational(number) if number.is_Float else number
 

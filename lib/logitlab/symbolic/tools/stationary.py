@@ -1,6 +1,6 @@
 """Tools for a reader's own problem: functional derivatives and Lagrange's conditions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ from .sympy_objects import namesakes
 
 Several: TypeAlias = Expr | Sequence[Expr]
 SERIES = (sp.Sum, sp.Product)
-KINKED = (sp.Piecewise, sp.Abs, sp.Max, sp.Min, sp.arg, sp.atan2)
+KINKED = (sp.Piecewise, sp.Abs, sp.Max, sp.Min, sp.arg, sp.atan2, sp.SingularityFunction)
 JUMPING = (sp.sign, sp.Heaviside, sp.DiracDelta, sp.floor, sp.ceiling, sp.frac, sp.Mod)
 
 
@@ -26,7 +26,7 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
     if not isinstance(function, AppliedUndef) or [x.is_Symbol for x in function.args] != [True]:
         raise ValueError(f"expected an unspecified function at a symbol, like f(x), not {function}")
     (x,) = function.args
-    g = sp.sympify(integrand, strict=True)
+    g = _scalar(integrand)
     if clash := namesakes([x, *g.atoms(sp.Symbol)]):
         raise ValueError(clash)
     if isinstance(g, sp.Integral) and g.variables == [x] and not g.args[1].has(function.func):
@@ -51,14 +51,24 @@ def functional_derivative(integrand: Expr, function: Expr) -> Expr:
     )
 
 
+def _scalar(thing: Expr) -> Expr:
+    found = sp.sympify(thing, strict=True)
+    if not isinstance(found, Expr) or found.is_Matrix:
+        raise ValueError(f"expected an expression whose value is one number, not {thing}")
+    return found
+
+
 def _lagrangian(f: Expr, constraints: Several, variables: Several) -> tuple[list[Expr], ...]:
-    listed, xs = ([x] if isinstance(x, sp.Basic) else list(x) for x in (constraints, variables))
+    listed, xs = (
+        list(x) if isinstance(x, (Iterable, sp.MatrixBase)) else [x]
+        for x in (constraints, variables)
+    )
     gs = [g.lhs - g.rhs if isinstance(g, sp.Eq) else g for g in listed]
     if not all(isinstance(g, Expr) for g in gs):
         raise ValueError("a constraint is an expression g, meaning g = 0, or an equation Eq(a, b)")
     if clash := namesakes(sp.Tuple(f, *gs, *xs).free_symbols):
         raise ValueError(clash)
-    f, *gs = sp.Tuple(f, *gs).replace(lambda e: isinstance(e, SERIES), lambda e: e.doit())
+    f, *gs = sp.Tuple(_scalar(f), *gs).replace(lambda e: isinstance(e, SERIES), lambda e: e.doit())
     bound = (letter for part in sp.Tuple(f, *gs).atoms(*SERIES) for letter in part.variables)
     if sp.Tuple(*xs).has(*bound):  # SymPy would differentiate every term by its own entry
         raise ValueError("a variable's index is also summed over; give it another letter")
