@@ -21,6 +21,10 @@ def reasons(checked):
         ("", "if x > 0, x^2 = 7 and x > 0", "if x > 0 and y > 0, x y > 0"),
         ("d is positive", r"\frac{d+1}{d} = d + 1/d", r"\frac{d+1}{d} = 1 + 1/d"),
         (MATRICES, r"\frac{det(B) + 1}{det(B)} > det(B)", r"\frac{det(B) + 1}{det(B)} > 1"),
+        (VECTORS, "dot(u, v) = u·v + 1", "dot(u, v) = u·v"),
+        (f"{VECTORS}\nnorm(u) = 1", "u·u = 2", "u·u = 1"),
+        ("", "let u = (x + 1)^2\n= x^2 + 1", "let u = (x + 1)^2\n= x^2 + 2x + 1"),
+        ("", "2x = x + x\nlet u = x^2\n= 7", "2x = x + x\nlet u = x^2\n= x x"),
         ("", "logsumexp(a, b, c) = lse(a, b)", "logsumexp(a, b, c) = log(e^a + e^b + e^c)"),
     ],
 )
@@ -66,7 +70,11 @@ def test_a_line_is_read_as_it_was_meant(given, false, true):
         ("", r"\Delta x \, y = x \Delta y", "one letter", "Δ * x = x Δ"),
         ("", "4 = 4\n+ 5\n= 5", "one line", "4 = 4\n5\n= 5"),
         ("", "y = 2 <=> y^2 = 4", "equivalence", "y = 2 => y^2 = 4"),
+        ("", "4!=20", "factorial", "x^2 + 1!=0"),
+        ("", "sum(x_i - m)^2 = (sum_i x_i - I m)^2", "sum ends", "sum(e^-z_k)^2 > 0"),
+        ("", "sum(x_i - 1) x_i = x_i sum_j (x_j - 1)", "sum ends", "sum(x_i - m, i)^2 >= 0"),
         # Subscripts
+        ("", "x_min = n x_mi", "be a word", "x_ix_i >= 0"),
         ("", "x_{1,12} - x_{11,2} = 0", "a matrix", "x_{1,2} - x_12 = 0"),
         ("v_i > 0", "v_y > 0", "a label", "sum_c v_c > 0"),
         ("k is fixed", "p_k = 1/2\nsum_j p_j = K/2", "fixed index", "p_j = 1/2\n2 p_j = 1"),
@@ -92,6 +100,10 @@ def test_a_line_is_read_as_it_was_meant(given, false, true):
         ("", "dy_k/dx = 0", "only be 0", "dx_k/dx_k = 1"),
         ("c is a constant", "d/dx (y^2) = 0", "only be 0", "d/dx (c^2) = 0"),
         ("c is a constant", "(3c)' = 3", "differentiate by", "(c x)' = c"),
+        ("u = x^2\nv = t^3", "u' + v' = 2x + 3t^2", "differentiate by", "u' = 2x\nv' = 3t^2"),
+        ("", "d/dx ½x^2 = 0", "one bracket", "d/dx (3) x + d/dx (½x^2) = x"),
+        ("i = 1..N", "∇_θ (1/N) θ^2 = 0", "one bracket", "∇_θ (θ^2/N) = 2θ/N"),
+        (f"{VECTORS}\nf is a function", "f(u)_1 = f(u_1)", "for numbers", "f(u·v) = f(v·u)"),
         ("y = x^2", "dy/dx^2 = 4x^2", "what is raised", "(dy/dx)^2 = 4x^2"),
         ("", "lim_(h->0) 2x + h = 2x + h", "limit", "lim_(h->0) h + lim_(h->0) 2h = 0"),
     ],
@@ -155,6 +167,11 @@ def test_what_is_given_is_refused_if_it_would_say_more_than_was_meant(given, rea
 )
 def test_harmless_words_may_go_with_a_hypothesis(given):
     assert check(given, "|x| = x").status == "right"
+
+
+def test_a_line_that_goes_on_from_above_a_definition_says_so():
+    verdict = check("", "2x = x + x\nlet u = x^2\n= 2x").lines[-1]
+    assert (verdict.status, verdict.message) == ("follows", "This goes on from $x + x$.")
 
 
 def test_a_statement_in_a_remark_is_said_not_to_be_checked():

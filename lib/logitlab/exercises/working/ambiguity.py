@@ -60,6 +60,16 @@ def limit_stops_short(left: Tree, right: Tree, names: Names) -> bool:
     )
 
 
+def derivative_takes_a_coefficient(left: Tree, names: Names) -> bool:
+    """True for the left factor of d/dx ½ x² or ∇ (1/N) Σ…, where just the bracket is taken."""
+    match left:
+        case ["*" | "·" | "@", _, last] | ["neg", last]:
+            return derivative_takes_a_coefficient(last, names)
+        case ["diff" | "nabla", ["group", ["/" | "*" | "neg", *_] as inner], *_]:
+            return all(map(names.is_size, _letters(inner)))
+    return False
+
+
 def held_still(tree: Tree, conditions: Sequence[str], names: Names) -> list[str]:
     """Return the numbers that a derivative holds still, though equations tie them to its own."""
     if head_of(tree) != "diff":

@@ -22,6 +22,7 @@ AS_TYPED = {
     r"≈|\\approx|~=|(?i:^\s*(?:about|around|roughly|approximately) )": (
         "Only exact statements are checked, and “about” is not one."
     ),
+    r"^\s*[0-9]+!=|\bn!= ": "A factorial cannot be checked. Or put spaces round `` != ``.",
     "%": "Write a percentage as a fraction. A remainder cannot be checked.",
     r"[^\W\d]\^\([0-9]\)\s*\(": NOT_A_POWER,
     r"\+-|-\+": "Take one sign at a time. To add a negative number, bracket it: `` x + (-1) ``.",
@@ -29,7 +30,11 @@ AS_TYPED = {
         "A star or a raised sign makes no new name. Use a subscript: `` x_0 ``."
     ),
 }
+TERM = r"(?:[^,()+-]|(?<=\^)-|\([^()]*\))+"
 UNSUPPORTED = {
+    rf"(?:[Ss]um|prod)\({TERM}(?:(?<!\^)[-+]{TERM})+\)(?: *\^|[ */(]*\w_)": (
+        "Show where the sum ends: `` sum_i (x_i - m)^2 `` or `` (sum_i (x_i - m))^2 ``."
+    ),
     r"^\s*\+": "Keep a whole side on one line.",
     r"(?:Δ|Delta) *(?:[^\W\d_](?![a-z])|theta)": "Give a change one letter, such as `` h ``.",
     r"\bor\b": "“Or” cannot be checked. Take one case at a time, with `` if ``.",
@@ -47,6 +52,7 @@ UNSUPPORTED = {
 }
 LETTERS_IN_A_WORD = 3  # so many in a row, not all of them names, are a word and no product
 LETTERS_IN_A_FUNCTION = 2  # and so many before a bracket
+LABEL = re.compile(r"_[{(]?(?:min|max|new|next|net|init|int|true|total)(?![\w(])")
 GAP = re.compile(r"[&~]|\\\\|\\q?quad|(?<=[^\s.])\.\s|\t| {3}")
 STYLED = re.compile(r"\\(?:math(?:bf|sf|cal)|boldsymbol|bm|vec)\s*\{\s*(\\?\w+)\s*\}|([𝐀-𝟋])")
 BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)\s*\{\s*\\?(\w+)\s*\}")
@@ -93,6 +99,8 @@ def refuse_what_is_beyond(text: str, names: Names) -> None:
             _refuse_if_unknown(word, bracket, names)
     if names.open_ended:
         _refuse_undescribed_functions(plain, names)
+        if LABEL.search(plain):
+            raise Unreadable("A subscript cannot be a word. For a label, use a number: `` x_0 ``.")
 
 
 def has_a_statement_in_its_remark(text: str) -> bool:

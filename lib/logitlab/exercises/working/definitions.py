@@ -41,6 +41,8 @@ def is_definition(sides: list[tuple[str, Tree]], names: Names, follows_one: bool
     if head_of(target) == "index" and names.shapes.get(str(target[1])):
         return False  # u_1 is an entry of u, and no new name
     name = _name_of(target)
+    if head_of(target) == "call" and name not in names.functions:
+        return False  # det(A) = 1 says something of A
     is_new = name not in names or (name in names.functions and not names.has_key(name))
     is_asked_for = sides[0][0] == "let" or name not in parts(sides[1][1])
     return bool(name) and is_new and is_asked_for

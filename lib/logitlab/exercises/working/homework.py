@@ -201,6 +201,7 @@ def _limits_an_index(clause: Clause, names: Names) -> bool:
 def _suppose(text: str, names: Names) -> LineVerdict:
     refuse_what_is_beyond(text, names)
     refuse_limiting_words(text)
+    names.primed_by = ""
     bring_in_function(text, names)
     sides = read_line(without_arguments(text, names), names.vocabulary()).sides
     if any(mark == "so" for mark, _ in sides[1:]):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...symbolic import result
 from ..typed.notation import LIMITS, Tree, head_of, parts, variable_tex
 from ..typed.reading import read_line
-from ..typed.typesetting import line_tex
+from ..typed.typesetting import line_tex, tex
 from ..verdict import Status, Unreadable, is_blank, listed
 from . import citing
 from .ambiguity import held_still
@@ -31,6 +31,7 @@ WORST_FIRST = (*FAULTS, "follows")
 ONLY_WORDS = re.compile(r"(?=.*[A-Za-z]{4})\s*[A-Za-z'’-]+(?:[ ,]+[^\W\d][\w'’-]*)+[ .:!]*")
 UNCHECKED_REMARK = "What the remark says is not checked."
 HELD_STILL = "The derivative is partial: it holds {} still. What should move must be defined."
+GOES_ON = "This goes on from ${}$."
 STRAIGHT_D = re.compile(r"(?<![A-Za-z])d ")
 BRACKET_RULE = "A derivative takes only the bracket that follows it."
 
@@ -65,6 +66,7 @@ class Working:
         self.trees: dict[str, Tree] = {}  # each side, under its text in the checker's language
         self.start = self.end = self.side(self.read(start)[0][1]) if start else None
         self.conditions: tuple[str, ...] = ()
+        self.named: Tree | None = None  # what a line since the last claim has defined
         self.is_broken = False  # whether some line could not be read
 
     def read(self, text: str) -> Sides:
@@ -85,6 +87,7 @@ class Working:
         """Judge one more line. `is_continued` says that the next one begins with a relation."""
         if is_blank(text):
             return LineVerdict("blank")
+        self.names.primed_by = ""
         shown, before = "", copy.deepcopy(vars(self.names))
         try:
             refuse_what_is_beyond(text, self.names)
@@ -101,8 +104,10 @@ class Working:
             vars(self.names).update(before)  # a line that cannot be read names nothing
             if ONLY_WORDS.fullmatch(text):
                 return LineVerdict("blank", "", "Taken as a remark.")
-            self.end, self.is_broken = None, True
+            self.end, self.named, self.is_broken = None, None, True
             return LineVerdict("unreadable", shown, str(reason))
+        if claims:
+            self.named = None
         if not verdicts:
             return LineVerdict("start" if claims else "definition", shown)
         worst = min(verdicts, key=lambda one: (WORST_FIRST.index(one.status), not one.message))
@@ -135,7 +140,9 @@ class Working:
             if clause.sides[2:]:
                 claims.append(Clause([("", clause.sides[0][1]), *clause.sides[2:]]))
             elif len(clauses) == 1 and clause.sides[0][0] != "let":
-                self.end, self.conditions = self.side(clause.sides[0][1]), ()
+                self.end, self.conditions, self.named = self.side(clause.sides[0][1]), (), None
+            else:
+                self.named = clause.sides[0][1]
         return claims
 
     def _judge(self, clause: Clause, remark: str, is_continued: bool) -> list[LineVerdict]:
@@ -146,6 +153,8 @@ class Working:
         if mark in RELATIONS:
             steps.insert(0, (mark, opening))
             self.conditions = tuple(dict.fromkeys(self.conditions + conditions))
+            if self.named:
+                return self._after_definition(self.named, steps, conditions, remark)
         elif not steps and before:
             # An expression alone goes on from the line above, unless it opens a new chain.
             self.conditions = tuple(dict.fromkeys(self.conditions + conditions))
@@ -157,6 +166,24 @@ class Working:
             self.end = self._nearest(opening) if conditions == self.conditions else opening
             self.conditions = conditions
         return self._steps(steps, remark)
+
+    def _after_definition(
+        self, name: Tree, steps: list[tuple[str, Side]], conditions: tuple[str, ...], remark: str
+    ) -> list[LineVerdict]:
+        """Go on from the chain that a `let` broke into, and say so; failing that, from its name."""
+        above, verdicts = self.conditions, []
+        if self.end:
+            note = GOES_ON.format(tex(self.end.tree))
+            [first] = self._steps(steps[:1], remark)
+            verdicts = [replace(first, message=f"{note} {first.message}".strip())]
+        if not verdicts or verdicts[0].status != "follows" and head_of(name) != "call":
+            self.end, self.conditions = self.side(name), conditions
+            [second] = self._steps(steps[:1], remark)
+            if second.status == "follows" or not verdicts:
+                verdicts = [second]
+            else:
+                self.conditions = above
+        return verdicts + self._steps(steps[1:], remark)
 
     def _nearest(self, opening: Side) -> Side:
         """For a line that repeats the left side, return where its equalities have got to."""

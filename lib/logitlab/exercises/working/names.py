@@ -43,6 +43,7 @@ class Names:
         self.open_ended = open_ended
         # An exercise's task settles what a bare ∇ or prime, and a bare Σ, leave unsaid.
         self.differentiated_by = ""
+        self.primed_by = ""  # what the primes of the line being read are by
         self.free_indices: set[str] = set()
         self.ranges = {name: _range(ends) for name, ends in self.setting["indices"].items()}
         self.shapes: dict[str, Shape] = dict.fromkeys(self.setting["variables"], ())

@@ -23,7 +23,7 @@ from ..typed.notation import (
 from ..typed.reading import read
 from ..typed.typesetting import tex
 from ..verdict import Unreadable, listed
-from .ambiguity import limit_stops_short, looks_like_a_call
+from .ambiguity import derivative_takes_a_coefficient, limit_stops_short, looks_like_a_call
 from .names import Names, Range, Shape
 
 CHECKER_FUNCTIONS = "exp log sqrt sin cos tanh max min sigma logit softplus relu".split()  # noqa: SIM905
@@ -238,6 +238,8 @@ class Translation:
 
     def _times(self, sign: str, left: Tree, right: Tree) -> Term:
         a, b, tree = self(left), self(right), [sign, left, right]
+        if derivative_takes_a_coefficient(left, self.names):
+            raise _unreadable("Put one bracket round all that is differentiated in", tree)
         if b.is_row and (len(a.shape) > 1 or a.is_row and sign != "·"):
             raise _unreadable("Only a column can be multiplied by a row, unlike in", tree)
         if sign == "*" and len(a.shape) == len(b.shape) == 1 and not (a.is_row or b.is_row):
@@ -297,8 +299,9 @@ class Translation:
         if name == "lse" and len(arguments) > 1:
             total = " + ".join(f"exp({one.text})" for one in arguments)
             return _entrywise(f"log({total})", arguments)
-        if name in self.names.of_numbers and any(one.shape for one in arguments):
-            raise _unreadable("This was defined for numbers, not for vectors or matrices:", name)
+        own = self.names.functions if self.names.open_ended else self.names.of_numbers
+        if name in own and any(one.shape for one in arguments):
+            raise _unreadable("This is a function for numbers, not for vectors or matrices:", name)
         first, last = arguments[0].shape, arguments[-1].shape
         if name == "norm" and not first:
             raise Unreadable("Say first what is a vector. A number takes single bars: `` |x| ``.")
@@ -360,6 +363,9 @@ class Translation:
         rivals = [] if names.open_ended else names.numbers_in(" ".join(names.shapes), axes)
         if names.differentiated_by or len(rivals) > 1:
             candidates = [name for name in candidates if name == names.differentiated_by]
+        if names.open_ended and len(candidates) == 1 and not axes:  # u' + v' has one variable
+            names.primed_by = names.primed_by or candidates[0]
+            candidates = [name for name in candidates if name == names.primed_by]
         if len(candidates) != 1:
             raise Unreadable("Say what to differentiate by, as in `` dy/dx `` or `` ∇_θ L ``.")
         return candidates[0]
