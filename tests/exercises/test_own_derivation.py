@@ -153,6 +153,11 @@ def test_what_is_beyond_the_checker_is_named_and_not_called_false(line, reason):
     assert verdict.status == "unreadable" and reason in verdict.message
 
 
+def test_a_number_times_a_fraction_is_not_shown_as_a_mixed_number():
+    [line] = check("", "2(1/2) = 1").lines
+    assert (line.status, line.tex) == ("follows", r"2 \cdot \frac{1}{2} = 1")
+
+
 def test_a_sum_written_as_a_call_is_shown_with_its_brackets():
     [line] = check("", "sum(k + 1, k, 1, 3) = 9").lines
     assert (line.status, line.tex) == ("follows", r"\sum_{k=1}^{3} (k + 1) = 9")

@@ -133,6 +133,6 @@ def test_the_page_typesets_a_line_as_python_reads_it(visit, toy_site):
     drawn = [" ".join(rng.choices(PIECES.split(), k=rng.randint(2, 7))) for _ in range(2500)]
     read = [text for text in drawn if in_python(text)]
     assert len(read) > 200
-    texts += [*read, *drawn[:300]]
+    texts += [*read, *drawn[:300], "2(1/2) = x(1/2)"]
     shown = opened(visit, toy_site / "own-derivation.html").evaluate(PREVIEWS, texts)
     assert dict(zip(texts, shown)) == {text: in_python(text) for text in texts}

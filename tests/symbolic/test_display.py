@@ -129,6 +129,8 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
         ({"real": "v[2] w[2]"}, "[[v, w]] @ [1, 0] = [[v[1], w[1]]]", "block matrix"),
         ({"define": {"F(u, v)": "u.T * v"}}, "F([1, 2], [3, 4]) = [3, 8]", "each entry"),
         ({"real": "A[2, 2] v[2]", "define": {"F(v)": "v.T"}}, "F(A) = A.T", "takes a matrix"),
+        ({"real": "v[2]", "define": {"F(u, r)": "[u, r].T"}}, "F(v, v)[1, 2] = v[1]",
+         "takes a matrix"),
     ],
 )  # fmt: skip
 def test_what_would_be_false_as_shown_is_refused(scope, line, words):

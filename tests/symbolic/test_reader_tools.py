@@ -275,6 +275,9 @@ def test_variables_and_constraints_may_come_in_any_container(several):
         lambda: functional_derivative(sp.Eq(x, 1), sp.Function("f")(x)),
         lambda: Scope(indices="i j"),
         lambda: Scope(sizes="N").audit("N > 0", sizes=[2, 3]),
+        lambda: Scope("x").audit("x = x", only=2),
+        lambda: symbolic.use(None),
+        lambda: symbolic.result("best-can").function(part=30),
     ],
 )
 def test_an_argument_of_the_wrong_kind_is_refused_in_words(call):

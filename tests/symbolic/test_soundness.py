@@ -257,6 +257,7 @@ REFUSED = [
         "Integral(h * f'(b), (h, 0, 1)) = f'(b) / 2",
     )),
     (LINE, ("limit(f''(y) + h, h, 0) = f''(y)", MEAN_VALUE, BETWEEN), {}, "may depend on h"),
+    (LINE, ("R'(h) = f'(b)", MEAN_VALUE), {"define": {"R(h)": "h * f'(b)"}}, "may depend on h"),
     (ARRAYS, ("Sum(h * a[i], i) = h * Sum(a[i], i)", theorem("T", "h > v[i]", some="h")), {},
      "may depend on i"),
     # Entry by entry, printed as matrix algebra
@@ -396,6 +397,12 @@ def test_a_sign_that_holds_everywhere_is_not_stated_for_a_range():
 def test_a_statement_keeps_its_case():
     found = Scope("x").derive("lemma-case", "A case", ("abs(x) = x", when("x > 0")))
     assert found.statement.endswith(r"= x\text{ when }{x > 0}")
+
+
+def test_a_remainder_says_where_it_is_small():
+    found = Scope("x").derive("lemma-small", "A remainder", "x**2 = O(x)")
+    assert found.statement.endswith(r"\text{ as }{x \to 0}")
+    assert r"\text{as } x \to 0" in found._repr_mimebundle_()["text/markdown"]
 
 
 def test_rounding_in_the_last_bit_refutes_nothing(monkeypatch):

@@ -46,7 +46,7 @@ Written = str | tuple[str | Support, ...]
 def use(name: str | Derivation, changes: Table = None, /, **more: str) -> Support:
     """Bring in an earlier result, with some of its names replaced."""
     replaced = {key: str(value) for key, value in (*_items(changes), *more.items())}
-    name = name if isinstance(name, str) else name.name
+    name = name.name if isinstance(name, Derivation) else _words(name, "the name of a result")
     return Support("uses", [compact({"name": name, "with": replaced})])
 
 
@@ -176,7 +176,7 @@ class Scope:
             "given": [*self.given, *_texts(given)],
             "fixed": _names(fixed),
             "sizes": {name: _sizes(name, values) for name, values in _items(sizes)},
-            "only": only.strip(),
+            "only": _words(only, "words for `only`"),
             "example": {key: str(value) for key, value in _items(example)},
             "lines": [_line(line) for line in lines],
         }
@@ -223,6 +223,12 @@ def _sizes(name: str, values: Iterable[int]) -> list[int]:
     if not listed or not all(value in range(1, MOST_VALUES + 1) for value in listed):
         raise DerivationError(f"{name} needs a list of whole numbers from 1 to {MOST_VALUES}")
     return list(map(int, listed))
+
+
+def _words(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise DerivationError(f"expected {what}, not {text!r}")
+    return text.strip()
 
 
 def _texts(texts: Texts) -> list[str]:

@@ -52,8 +52,9 @@ def tex(tree: Tree) -> str:
         case ["+" | "-", left, right]:
             return tex(left) + JOINS[head] + _after_operator(right)
         case ["*" | "·" | "@", left, right]:
-            shown = _after_operator(right)
-            return _closed(left) + JOINS["*" if shown[0].isdigit() else head] + shown
+            first, second = _closed(left), _after_operator(right)
+            is_mixed_number = first[-1].isdigit() and re.match(r"\\frac\{[0-9]", second)
+            return first + JOINS["*" if second[0].isdigit() or is_mixed_number else head] + second
     return _beyond_arithmetic(tree)
 
 

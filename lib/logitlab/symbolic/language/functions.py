@@ -59,16 +59,26 @@ def applied(
         parameters, body = env[name].parameters, env[name].body
         return entrywise(lambda *xs: substitute(body, dict(zip(parameters, xs))), *inputs)
     if entry.body is not None:
-        pairs = [(n.left, n.right) for n in operations(ast.Mult, ast.walk(entry.body))]
-        multiplies = any(all(names_in(x) or "[" in text_of(x) for x in pair) for pair in pairs)
-        if multiplies and any(len(value.axes) > 1 for value in inputs):
-            raise DerivationError(f"the * inside {name} would pass for matrix algebra")
         values = dict(zip(map(name_in, entry.arguments), inputs))
-        for letter, value in zip(entry.arguments, inputs):  # which prints as the name that it hides
-            if len(value.axes) > 1 and Printer(meaning.vocabulary).rank(letter) == 1:
-                raise DerivationError(f"{name} takes a matrix for `{text_of(letter)}`, a vector")
+        if any(value.axes for value in inputs):
+            _refuse_hidden_matrices(Printer(meaning.vocabulary), name, entry.body, values)
         return meaning.value(entry.body, meaning.bind(env, values))
     return entrywise(partial(Apply, meaning.symbol(name), sp.Tuple(*[0] * wanted)), *inputs)
+
+
+def _refuse_hidden_matrices(
+    printer: Printer, name: str, body: ast.expr, values: dict[str, Tensor]
+) -> None:
+    """A definition is printed without knowing what is passed to it, so that must not matter."""
+    passed = tuple((parameter, len(value.axes)) for parameter, value in values.items())
+    parts = [part for part in ast.walk(body) if isinstance(part, ast.expr)]
+    pairs = [(product.left, product.right) for product in operations(ast.Mult, parts)]
+    multiplies = any(all(names_in(x) or "[" in text_of(x) for x in pair) for pair in pairs)
+    if multiplies and any(rank > 1 for _, rank in passed):
+        raise DerivationError(f"the * inside {name} would pass for matrix algebra")
+    for part in parts:
+        if printer.rank(part) == 1 < printer.rank(part, passed):
+            raise DerivationError(f"{name} takes a matrix for `{text_of(part)}`, shown as a vector")
 
 
 def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) -> Expr:

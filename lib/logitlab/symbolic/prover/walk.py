@@ -268,7 +268,13 @@ class Walk:
 
         def moved(trees: list[Tree]) -> set[str]:
             calls = (c for c in self.names.nodes(trees) if isinstance(c, ast.Call))
-            moves = ((moved_by(c), c.args[0]) for c in calls if moved_by(c))
+            moves = [(moved_by(c), c.args[0]) for c in calls if moved_by(c)]
+            defined = (self.names[name] for name in self.names.mentioned(trees))
+            moves += [
+                (set(map(text_of, f.arguments)), f.body)
+                for f in defined
+                if f.form == "()" and f.body
+            ]
             return set().union(*(xs for xs, body in moves if chosen in self.names.free(body) - xs))
 
         held = moved(shown_trees(self.record)) - moved(list(map(parse, texts)))

@@ -40,7 +40,10 @@ class Derivation:
             raise ValueError('side is "left" or "right"')
         if "lines" not in self.record:
             raise ValueError(f'"{self.name}" is stated in prose, so it has no formula to run')
-        chain = chains_of(self.record)[part]
+        chains = chains_of(self.record)
+        if part not in range(-len(chains), len(chains)):
+            raise ValueError(f"part takes the number of a chain, from 0 to {len(chains) - 1}")
+        chain = chains[part]
         tree = chain.start if side == "left" else chain.end
         return as_function(self.record.get("scope", {}), text_of(tree))
 

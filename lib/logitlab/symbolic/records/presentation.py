@@ -18,7 +18,7 @@ from ..language.chains import (
     stated_trees,
 )
 from ..language.declarations import Name
-from ..language.syntax import Tree, called, items, names_in, parse, text_of
+from ..language.syntax import Tree, called, items, names_in, parse, remainder, text_of
 from ..language.tex import RELATIONS, Printer, width
 
 SHORT, LONG, LINE = 11, 26, 48  # letters: a start that fits a phone, one that fits a desk, a row
@@ -38,6 +38,12 @@ class Row:
     cites: tuple[str, ...] = ()
     mark: str = ""
     opens: bool = False  # the first row of a chain
+
+    def followed_by(self, condition: str) -> "Row":
+        beside = r"\quad\allowbreak " + _unbroken(condition)
+        if self.right:
+            return replace(self, right=self.right + beside)
+        return replace(self, left=self.left + beside)
 
 
 class Presentation:
@@ -182,6 +188,11 @@ class Presentation:
     def _when(self, chain: Chain) -> str:
         return r"\text{ and }".join(self.tex(parse(text)) for text in chain.when)
 
+    def _vanishing(self, chain: Chain) -> str:
+        """Where a remainder O(h) is meant, for a reader might take h to be large."""
+        order = remainder(chain.end)[1]
+        return rf"{self.tex.name(order[0])} \to 0" if order else ""
+
     def _theorem(self, theorem: Record) -> str:
         chosen = theorem.get("some", [])
         some = ", ".join(self._declaration(name) or f"${self.tex.name(name)}$" for name in chosen)
@@ -192,16 +203,14 @@ class Presentation:
         widest = max((width(self.tex(s.tree)) for c in self.chains for s in c.steps), default=0)
         rows: list[Row] = []
         for chain in self.chains:
-            first, *rest = self._chain_rows(chain, room=max(SHORT, min(LONG, LINE - widest)))
-            if chain.when and rest:
-                first, *rest = Row(rf"\text{{When }} {self._when(chain)}\text{{:}}"), first, *rest
+            own = list(self._chain_rows(chain, room=max(SHORT, min(LONG, LINE - widest))))
+            if vanishing := self._vanishing(chain):
+                own[-1] = own[-1].followed_by(rf"\text{{as }} {vanishing}")
+            if chain.when and len(own) > 1:
+                own.insert(0, Row(rf"\text{{When }} {self._when(chain)}\text{{:}}"))
             elif chain.when:
-                beside = r"\quad\allowbreak " + _unbroken(rf"\text{{when }} {self._when(chain)}")
-                if first.right:
-                    first = replace(first, right=first.right + beside)
-                else:
-                    first = replace(first, left=first.left + beside)
-            rows += [replace(first, opens=True), *rest]
+                own[0] = own[0].followed_by(rf"\text{{when }} {self._when(chain)}")
+            rows += [replace(own[0], opens=True), *own[1:]]
         return rows
 
     def _chain_rows(self, chain: Chain, room: float) -> Iterator[Row]:
@@ -241,8 +250,8 @@ class Presentation:
             )
             free = self.vocabulary.free(ast.Tuple([chain.start, *(tree for _, tree in steps)]))
             some = ", ".join(self.tex.name(name) for name in chosen if name in free)
-            words = [f"when ${self._when(chain)}$"] * bool(chain.when)
-            found.append((tex, ", ".join(words + [f"for some ${some}$"] * bool(some))))
+            words = {"as": self._vanishing(chain), "when": self._when(chain), "for some": some}
+            found.append((tex, ", ".join(f"{word} ${x}$" for word, x in words.items() if x)))
         return found
 
     def premises(self, stated: bool = False) -> dict[str, list[str]]:

@@ -43,8 +43,9 @@ export function tex(tree) {
     case "*":
     case "·":
     case "@": {
-      const shown = afterOperator(right);
-      return closed(left) + JOINS[/^[0-9]/.test(shown) ? "*" : head] + shown;
+      const [first, second] = [closed(left), afterOperator(right)];
+      const isMixedNumber = /[0-9]$/.test(first) && /^\\frac\{[0-9]/.test(second);
+      return first + JOINS[/^[0-9]/.test(second) || isMixedNumber ? "*" : head] + second;
     }
   }
   return beyondArithmetic(tree);
