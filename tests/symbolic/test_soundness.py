@@ -160,6 +160,8 @@ UNPROVED = [
     case({"binary": "t(u)"}, "Integral(t(y), (y, 0, 1)) >= 0", given="t(0) != t(1)"),
     # A chain with no conclusion
     case(LINE, "x < x + 1", "> x", "x < x"),
+    # A remainder in h, beside an index whose range moves with h
+    case({"real": "h", "integer": "m(u)", "indices": {"j": "m(h), m(h)"}}, "j * h = O(h)"),
     # A failed line, or one with no value
     case(UNIT, "c = c + 1", "1 = 2", given="f(x) >= 0"),
     case(UNIT, ("c > 1", when("c > 0")), ("c > 1/2", when("c > 0"))),
@@ -260,6 +262,14 @@ REFUSED = [
     (LINE, ("R'(h) = f'(b)", MEAN_VALUE), {"define": {"R(h)": "h * f'(b)"}}, "may depend on h"),
     (ARRAYS, ("Sum(h * a[i], i) = h * Sum(a[i], i)", theorem("T", "h > v[i]", some="h")), {},
      "may depend on i"),
+    (ARRAYS, ("q[1] = q[N]", theorem("T", "h = v[i]", some="h")), {"define": {"q[i]": "h"}},
+     "may depend on i"),
+    (LINE, ("at(g'(0), g(h) = h * f'(b)) = f'(b)", MEAN_VALUE), {}, "may depend on h"),
+    (LINE, ("diff(q * b, q) = b", MEAN_VALUE), {"define": {"q": "a + h"}}, "may depend on a"),
+    (LINE, ("limit(h + b, h, 0) = b", theorem("T", "0 < b < y", some="b")),
+     {"given": ["h > 0", "x = h**2", "y = 2*x"]}, "may depend on h"),
+    (LINE, ("diff(R(h), h) = f'(b)", theorem("T", "f(h) = f(0) + R(h)", some="b")),
+     {"define": {"R(h)": "h * f'(b)"}}, "may depend on h"),
     # Entry by entry, printed as matrix algebra
     (LINE, "[[1,2],[2,1]]**(-1) = [[1,1/2],[1/2,1]]", {}, "matrix algebra"),
     (ARRAYS, "hessian(v[1] * v[N], v) >= 0", {}, "matrix algebra"),
@@ -332,6 +342,9 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, ("Integral(f'(b), (y, 0, h**2)) = h * (f(a + h) - f(a))", MEAN_VALUE)),
         case(LINE, ("f'(x) = -a * g'(x)", theorem("T", "diff(f(x) + a * g(x), x) = 0", some="a"))),
         case(LINE, ("limit(f''(y) + x, x, 0) = f''(y)", MEAN_VALUE, BETWEEN)),
+        case(LINE, ("limit(x + b, x, 0) = b", MEAN_VALUE), given="a = h**2"),
+        case(ARRAYS, ("q[1] = q[N]", theorem("T", "h = v[i]", some="h")), define={"q[j]": "h"}),
+        case(ARRAYS, "i * h = O(h)"),
         case(LINE, "x < x + 1", "> x", "x = x"),
         case({"real": "y", "binary": "t(u)"}, "diff(y * t(0), y) = t(0)", given="t(0) != t(1)"),
         case(BELOW, "at(Integral(1, x), c = 5) = 6", "at(x + c, c = 5, x = 1) = 6"),
@@ -392,6 +405,14 @@ def test_a_sign_that_holds_everywhere_is_not_stated_for_a_range():
     line = "p(x) * p(2) > 0"
     assert "everywhere" in Scope(positive="p(x)", variables={"x": "0, 1"}).preamble(line)
     assert "for all $x$" in Scope(positive="p(x)", variables={"x": "-oo, oo"}).preamble(line)
+    assert "everywhere" in Scope(positive="p(x)", integer="x").preamble(line)
+
+
+@pytest.mark.parametrize("entry", ["(2 * v)[k]", "(A @ w)[k]", "A.T[1][k]", "F(v)"])
+def test_an_index_that_may_stop_short_of_a_formulas_end_has_its_range_stated(entry):
+    scope = Scope("v[M] A[M, K] w[K]", indices={"k": "K"}, define={"F(w)": "w[k]"})
+    assert r"1 \le k \le K" in scope.preamble(f"{entry}**2 >= 0", given="K <= M")
+    assert scope.preamble("softmax(w)[k] > 0") == ""
 
 
 def test_a_statement_keeps_its_case():

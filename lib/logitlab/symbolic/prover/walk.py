@@ -31,7 +31,17 @@ from ..language.functions import Formula
 from ..language.meaning import Condition
 from ..language.reader import Reader
 from ..language.subterms import variables_in
-from ..language.syntax import Tree, head, moved_by, parse, remainder, text_of
+from ..language.syntax import (
+    Tree,
+    assignment,
+    called,
+    head,
+    moved_by,
+    parse,
+    remainder,
+    sides,
+    text_of,
+)
 from ..language.tensors import Tensor
 from ..language.terms import Variable, is_infinite, symbols
 from . import smoothness, steps
@@ -97,7 +107,7 @@ class Walk:
     def obligations(self) -> Iterator[Obligation]:
         """Each step in turn. One that is not passed to `accept` before the next is no fact."""
         self._require_ranges()
-        ranges = [v for v in self.meaning.letters.values() if not v.is_integer]
+        ranges = self.meaning.letters.values()
         ends = frozenset(s.name for v in ranges for s in symbols(sp.Tuple(v.low, v.high)))
         standing = Standing(Context(self.meaning.smoothness), spoken_of=ends)
         fixed = self._letters_in(self.record.get("fixed", []))
@@ -263,27 +273,34 @@ class Walk:
         """The ξ in f(x) = f(0) + x f′(ξ) depends on x, so x may not move while ξ stays still.
 
         It may if the theorem itself does that, as Lagrange's does with its multiplier. An η that
-        is chosen between 0 and ξ depends on x too, so each instance that holds such a name counts.
+        is chosen between 0 and ξ depends on x too, so each instance that holds such a name counts,
+        and so does whatever an equation ties to a name in it.
         """
+        names, shown = self.names, shown_trees(self.record)
 
-        def moved(trees: list[Tree]) -> set[str]:
-            calls = (c for c in self.names.nodes(trees) if isinstance(c, ast.Call))
-            moves = [(moved_by(c), c.args[0]) for c in calls if moved_by(c)]
-            defined = (self.names[name] for name in self.names.mentioned(trees))
-            moves += [
-                (set(map(text_of, f.arguments)), f.body)
-                for f in defined
-                if f.form == "()" and f.body
-            ]
-            return set().union(*(xs for xs, body in moves if chosen in self.names.free(body) - xs))
+        def calls(trees: list[Tree]) -> list[ast.Call]:
+            return [c for c in names.nodes(trees) if isinstance(c, ast.Call) and moved_by(c)]
 
-        held = moved(shown_trees(self.record)) - moved(list(map(parse, texts)))
+        def moved(trees: list[Tree], *formulas: tuple[Tree, Tree]) -> set[str]:
+            moves = [(moved_by(c), c.args[0]) for c in calls(trees)]
+            moves += [(set(map(text_of, head(key)[2])), body) for key, body in formulas]
+            return set().union(*(xs for xs, body in moves if chosen in names.free(body) - xs))
+
+        defined = {name: body for name in names.mentioned(shown) if (body := names[name].body)}
+        formulas = [(parse(names[name].key), body) for name, body in defined.items()]
+        formulas += [assignment(a) for c in calls(shown) if called(c) == "at" for a in c.args[1:]]
+        held = moved(shown, *formulas) - moved(list(map(parse, texts)))
+        held |= self._names_in(held & defined.keys()) - names.dimensions
+        given = set(chosen_names(self.record))
         instances = (self._names_in(t["statements"]) for t in theorems_of(self.record))
-        linked = (names for names in instances if names.intersection(chosen_names(self.record)))
-        if names := held & set().union(*linked):
+        linked = set().union(*(instance for instance in instances if instance & given))
+        ties = [names.free(tree) - names.dimensions for tree in shown if "=" in sides(tree)[1]]
+        for _ in ties:
+            linked = linked.union(*(tie for tie in ties if tie & linked))
+        if name := min(held & linked, default=""):
             raise DerivationError(
-                f"the {chosen} that the theorem gives may depend on {min(names)}, so it cannot be "
-                f"held still as {min(names)} moves. Bound it first, or use another letter"
+                f"the {chosen} that the theorem gives may depend on {name}, so it cannot be "
+                f"held still as {name} moves. Bound it first, or use another letter"
             )
 
     def _carry_on(self, standing: Standing, chain: Chain) -> Standing:

@@ -96,16 +96,18 @@ class Presentation:
         if entry.kind == "size" and name in self._unexplained():
             return _inline(rf"{tex} \in \{{1, 2, \dots\}}")
         if entry.is_letter and (bounds := self._range(name)):
-            # An index that runs over whole arrays goes without saying.
+            # An index that runs over whole arrays goes without saying. So does one into a formula,
+            # unless something is said of its size, which may then be less than the formula's.
             ends = self._ends(ast.Name(name))
-            spans = {ends if size is None else self._ends(size) for size in self._indexed_by(name)}
+            guess = ends if ends[1] in self.vocabulary.sizes - self._sizes_spoken_of() else None
+            spans = {self._ends(size) if size else guess for size in self._indexed_by(name)}
             is_plain = entry.kind == "index" and _is_usual(*ends) and not ends[1].isdigit()
             return "" if is_plain and spans == {ends} else _inline(bounds)
         return ""
 
     def _is_bounded(self, name: str) -> bool:
         entry = self.vocabulary.names.get(name)
-        return bool(entry and entry.is_letter and self._range(name))
+        return bool(entry and (self._range(name) if entry.is_letter else entry.kind != "real"))
 
     def _ends(self, size: Tree) -> tuple[str, ...]:
         """The range of a letter, or that from 1 to a size."""
@@ -131,8 +133,10 @@ class Presentation:
 
     def _indexed_by(self, letter: str) -> Iterator[Tree | None]:
         """For each place where the letter is an index, the size declared there, if any."""
+        names = self.vocabulary.names
+        passed = {text_of(a) for f in names.values() if f.form == "()" for a in f.arguments}
         for node in (node for node in self.nodes if isinstance(node, ast.Subscript)):
-            array = self.vocabulary.names.get(text_of(node.value))
+            array = None if text_of(node.value) in passed else names.get(text_of(node.value))
             places = zip_longest(items(node.slice), array.arguments if array else ())
             yield from (size for index, size in places if index and text_of(index) == letter)
 
@@ -144,12 +148,17 @@ class Presentation:
             spans = (tuple(map(text_of, items(r)[1:])) or self._ends(r) for r in ranges)
             counts |= {high for low, high in spans if low == "1"}
             counts |= {text_of(node.args[0])} if called(node) == "eye" else set()
+        return self._sizes_spoken_of() - counts
+
+    def _sizes_spoken_of(self) -> set[str]:
+        """Those that are in the label, in a formula, or in a shape or range that is not usual."""
         written = {node.id for node in self.nodes if isinstance(node, ast.Name)}
         entries = [self.vocabulary[name] for name in written & self.vocabulary.names.keys()]
         shapes = [size for entry in entries if entry.form == "[]" for size in entry.arguments]
         pairs = map(self._ends, [*map(ast.Name, written), *shapes])
         odd = (parse(end) for ends in pairs if not _is_usual(*ends) for end in ends)
-        return written.union(*map(names_in, odd)) & self.vocabulary.sizes - counts
+        found = written.union(*map(names_in, odd), self.record.get("sizes", {}))
+        return found & self.vocabulary.sizes
 
     def _letters_for(self, entry: Name) -> list[str]:
         """Letters with which to write the general entry of an array, or value of a function."""
