@@ -127,10 +127,20 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
         ({}, "[1, 1] = 1 = [1, 1, 1]", "do not agree"),
         ({"real": "A[2, 2]"}, "[[A, A], [A, A]]**2 = [[A*A, A*A], [A*A, A*A]]", "block matrix"),
         ({"real": "v[2] w[2]"}, "[[v, w]] @ [1, 0] = [[v[1], w[1]]]", "block matrix"),
-        ({"define": {"F(u, v)": "u.T * v"}}, "F([1, 2], [3, 4]) = [3, 8]", "each entry"),
+        ({"define": {"F(u, v)": "u.T * v"}}, "F([1, 2], [3, 4]) = [3, 8]", "misread"),
+        ({"real": "u[2] v[2]"}, "u.T * v = u * v", "each entry"),
         ({"real": "A[2, 2] v[2]", "define": {"F(v)": "v.T"}}, "F(A) = A.T", "takes a matrix"),
         ({"real": "v[2]", "define": {"F(u, r)": "[u, r].T"}}, "F(v, v)[1, 2] = v[1]",
          "takes a matrix"),
+        *(({"real": "A[2, 2] v[2]", "define": {"F(u, w)": body}}, "F(v, v) = F(v, v)", "misread")
+          for body in ("u @ w", "u.T * 2 * w", "u.T @ (2 * w.T)", "(u.T @ A) * w", "A.T @ u @ w",
+                       "A @ (u * w)", "outer(u, w.T)")),
+        ({"real": "x[2] x1"}, "diff(dot(x, x), x1) = 0", "an entry of `x`"),
+        ({"real": "A[2, 2] A_1_1"}, "diff(det(A), A_1_1) = 0", "an entry of `A`"),
+        ({"real": "x[K] x_k", "indices": {"j k": "K"}}, "diff(Sum(x[j], j), x_k) = 0", "an entry"),
+        ({"real": "x_k", "indices": {"k": "K"}}, "at(x_k, k = 1) = x_k", "as if it moved"),
+        ({"real": "x_k", "indices": {"k": "K"}, "define": {"z[k]": "x_k"}}, "z[1] = z[K]",
+         "as if it moved"),
     ],
 )  # fmt: skip
 def test_what_would_be_false_as_shown_is_refused(scope, line, words):
@@ -145,6 +155,13 @@ def test_a_defined_function_of_arrays_is_shown_as_it_was_read():
     lines = (f"{slopes} = B * A", "F(A) = A.T", "[v, w] @ v = [H(v, v), H(w, v)] / 2")
     assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
     assert r"\odot" in scope.tex(slopes)
+
+
+def test_a_row_that_ends_in_a_number_and_a_subscript_that_is_no_index_are_accepted():
+    define = {"Q(u, r)": "-2 * u.T @ A @ r", "g(u)": "u * (1 - u)"}
+    scope = Scope("A[2, 2] w[2] w0 w_min w1[2]", define=define)
+    lines = ("Q(w, w1) = -2 * dot(w, A @ w1)", "diff(g(w) + w_min, w0) = 0")
+    assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
 
 
 def test_the_examples_in_the_manual_run_alike_under_any_hash_seed():

@@ -1,7 +1,7 @@
 """The meaning of a function's value: built in, defined or unspecified."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -79,6 +79,25 @@ def _refuse_hidden_matrices(
     for part in parts:
         if printer.rank(part) == 1 < printer.rank(part, passed):
             raise DerivationError(f"{name} takes a matrix for `{text_of(part)}`, shown as a vector")
+    rank, products = partial(printer.rank, parameters=passed), operations(ast.MatMult, parts)
+    rows = [row for x in products if not rank(x) for row in _row(x.left, rank)]
+    laid_down = [x.left for x in products] + [x for x in parts if isinstance(x, ast.Attribute)]
+    unmarked = [x for x in laid_down if x not in rows]
+    unmarked += [x for pair in pairs if products and all(map(rank, pair)) for x in pair]
+    for part in unmarked:
+        if printer.rank(part) == 0 and rank(part) == 1:
+            raise DerivationError(
+                f"{name} does not show that `{text_of(part)}` is a vector, so it could be misread. "
+                "Use dot, or declare a vector with the parameter's name"
+            )
+
+
+def _row(tree: ast.expr, rank: Callable[[ast.expr], int]) -> list[ast.expr]:
+    """If a vector is written as a row, as 2 uᵀA is: it, and its parts down to the uᵀ."""
+    match tree:
+        case ast.BinOp(x, ast.MatMult()) | ast.BinOp(_, ast.Mult(), x) | ast.UnaryOp(_, x):
+            return (inner := _row(x, rank)) and [tree, *inner]
+    return [tree] if isinstance(tree, ast.Attribute) and rank(tree) == 1 else []
 
 
 def _elementary(meaning: Meaning, name: str, text: str, x: Expr, *more: Expr) -> Expr:

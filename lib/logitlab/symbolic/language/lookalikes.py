@@ -7,7 +7,7 @@ from sympy.printing.pretty.pretty_symbology import greek_unicode
 
 from ..errors import DerivationError
 from .declarations import BUILT_IN, Declarations
-from .syntax import BINDERS, Tree, called, moved_by, operations, parse, primed, text_of
+from .syntax import BINDERS, Tree, called, moved_by, names_in, operations, parse, primed, text_of
 from .tex import FUNCTIONS, Printer
 
 SPELT = {ord(letter): name for name, letter in greek_unicode.items()}
@@ -23,8 +23,10 @@ def refuse_lookalikes(vocabulary: Declarations, trees: list[Tree]) -> None:
     raised = [power.left for power in operations(ast.Pow, nodes)]
     indexed = {node.value for node in nodes if isinstance(node, ast.Subscript)}
     seen: dict[tuple[str, int | None], tuple[str, str]] = {}
+    indices = {name for name in known if vocabulary[name].kind == "index"}
     for tree in nodes:
-        for letter in moved_by(tree, (*BINDERS, "limit")):
+        moved = moved_by(tree, (*BINDERS, "limit")) | moved_by(tree, ("at",)) & indices
+        for letter in names_in(tree) & indices if tree in keys else moved:
             for name in sorted(vocabulary.free(tree) - vocabulary.tex.keys()):
                 if letter in name.split("_")[1:] and letter not in vocabulary.free(ast.Name(name)):
                     raise DerivationError(f"{name} would be printed as if it moved with {letter}")
@@ -46,3 +48,9 @@ def refuse_lookalikes(vocabulary: Declarations, trees: list[Tree]) -> None:
             double = "Euler's number" if not rank or text in map(text_of, raised) else double
         if double:
             raise DerivationError(f"{double} and `{text}` would both be printed as {look}")
+    for (look, axes), (name, shown) in seen.items():
+        stem, _, low = look.partition("_")
+        is_place = re.fullmatch(r"([1-9]\d*|[i-n])(,.+)?", low) or low in indices
+        array = axes is not None and (seen.get((stem, axes + 1)) or seen.get((stem, axes + 2)))
+        if is_place and array and shown == f"`{name}`" and name not in vocabulary.tex:
+            raise DerivationError(f"{shown} would be printed as an entry of {array[1]}")
