@@ -76,6 +76,13 @@ def test_sizes_and_theorems_pass_down_a_line_of_citations_and_join_those_already
     assert meanings_of(third.record) == ["sizes", "theorems"]
 
 
+def test_a_cited_results_sizes_are_not_reported_under_its_own_letters():
+    Scope(sizes="N").derive("small", "Small", "N**2 <= 2 * N", sizes={"N": [1, 2]})
+    line = ("M**2 < 2 * M + N", use("small", N="M"))
+    found = Scope(sizes="M N").derive("cited", "Cited", line, given="N > 5", sizes={"M": [1, 2]})
+    assert found.label == "proved for M = 1, 2"
+
+
 def test_steps_that_the_second_checker_could_not_try_are_owned_up_to():
     assert caveat_of({"evidence": {"level": "proved"}}) == ""
     assert "2 steps" in caveat_of({"evidence": {"level": "proved", "untried": 2}})

@@ -268,6 +268,8 @@ REFUSED = [
     (LINE, ("diff(q * b, q) = b", MEAN_VALUE), {"define": {"q": "a + h"}}, "may depend on a"),
     (LINE, ("limit(h + b, h, 0) = b", theorem("T", "0 < b < y", some="b")),
      {"given": ["h > 0", "x = h**2", "y = 2*x"]}, "may depend on h"),
+    (LINE, ("limit(h + b, h, 0) = b", theorem("T", "0 < b < y", some="b")),
+     {"given": "0 < y < h"}, "may depend on h"),
     (LINE, ("diff(R(h), h) = f'(b)", theorem("T", "f(h) = f(0) + R(h)", some="b")),
      {"define": {"R(h)": "h * f'(b)"}}, "may depend on h"),
     # Entry by entry, printed as matrix algebra

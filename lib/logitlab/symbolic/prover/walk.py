@@ -5,7 +5,6 @@ of each earlier chain whose steps were all accepted. Nothing is derived from fac
 contradict each other.
 """
 
-import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,32 +18,21 @@ from ..language.chains import (
     Chain,
     Record,
     chains_of,
-    chosen_names,
     claims_of,
     declarations_of,
     shown_trees,
     size_choices,
-    theorems_of,
 )
 from ..language.facts import ALLOWED, Fact, has_a_value
 from ..language.functions import Formula
 from ..language.meaning import Condition
 from ..language.reader import Reader
 from ..language.subterms import variables_in
-from ..language.syntax import (
-    Tree,
-    assignment,
-    called,
-    head,
-    moved_by,
-    parse,
-    remainder,
-    sides,
-    text_of,
-)
+from ..language.syntax import Tree, head, parse, remainder, text_of
 from ..language.tensors import Tensor
 from ..language.terms import Variable, is_infinite, symbols
 from . import smoothness, steps
+from .choosing import refuse_holding_still, refuse_unchosen
 from .citation import cite
 from .conditions import fact_of, read_statement, unmet
 from .rules.assuming import assume, awakened, provided
@@ -86,7 +74,7 @@ class Walk:
             for tree in (chain.start, *(link.tree for link in chain.steps)):
                 self.side(tree)
         refuse_hidden_dependence(record)
-        self._refuse_unchosen()
+        refuse_unchosen(record, self.names)
         for name in sorted(set().union(*map(self.names.free, shown_trees(record)))):
             if self.names[name].is_letter:
                 self.meaning.lookup(name, self.meaning.base)
@@ -251,57 +239,9 @@ class Walk:
                     raise DerivationError(f"{name} is spoken of, so a theorem cannot choose it")
                 if entry.form == "()":  # it would be taken to be smooth, which no theorem has said
                     raise DerivationError(f"{name} is a function, so a theorem cannot choose it")
-                self._refuse_moving(name, texts)
+                refuse_holding_still(self.record, self.names, name, list(map(parse, texts)))
             standing = self._suppose(standing, texts, self._letters_in(texts) if some else set())
         return standing
-
-    def _refuse_unchosen(self) -> None:
-        """What a theorem gives exists from its chain on, or in that alone if it has a `when`."""
-        waiting = set(chosen_names(self.record))
-        for chain in self.chains:
-            own = {"lines": [link.line for link in chain.steps]}
-            left = waiting.difference(chosen_names(own))
-            used = self.names.free(ast.Tuple([chain.start, *(link.tree for link in chain.steps)]))
-            used |= self._names_in(text for t in theorems_of(own) for text in t["statements"])
-            if names := left & used:
-                raise DerivationError(
-                    f"{min(names)} is used where no theorem has given it; use another name there"
-                )
-            waiting = waiting if chain.when else left
-
-    def _refuse_moving(self, chosen: str, texts: list[str]) -> None:
-        """The ξ in f(x) = f(0) + x f′(ξ) depends on x, so x may not move while ξ stays still.
-
-        It may if the theorem itself does that, as Lagrange's does with its multiplier. An η that
-        is chosen between 0 and ξ depends on x too, so each instance that holds such a name counts,
-        and so does whatever an equation ties to a name in it.
-        """
-        names, shown = self.names, shown_trees(self.record)
-
-        def calls(trees: list[Tree]) -> list[ast.Call]:
-            return [c for c in names.nodes(trees) if isinstance(c, ast.Call) and moved_by(c)]
-
-        def moved(trees: list[Tree], *formulas: tuple[Tree, Tree]) -> set[str]:
-            moves = [(moved_by(c), c.args[0]) for c in calls(trees)]
-            moves += [(set(map(text_of, head(key)[2])), body) for key, body in formulas]
-            return set().union(*(xs for xs, body in moves if chosen in names.free(body) - xs))
-
-        defined = {name: body for name in names.mentioned(shown) if (body := names[name].body)}
-        formulas = [(parse(names[name].key), body) for name, body in defined.items()]
-        formulas += [assignment(a) for c in calls(shown) if called(c) == "at" for a in c.args[1:]]
-        held = moved(shown, *formulas) - moved(list(map(parse, texts)))
-        held |= self._names_in(held & defined.keys()) - names.dimensions
-        given = set(chosen_names(self.record))
-        instances = (self._names_in(t["statements"]) for t in theorems_of(self.record))
-        linked = set().union(*(instance for instance in instances if instance & given))
-        ties = [names.free(tree) - names.dimensions for tree in shown if "=" in sides(tree)[1]]
-        for _ in ties:
-            linked = linked.union(*(tie for tie in ties if tie & linked))
-        if name := min(held & linked, default=""):
-            raise DerivationError(
-                f"the {chosen} that the theorem gives may depend on {name}, so it cannot be "
-                f"held still as {name} moves. Bound it first, or use another letter"
-            )
 
     def _carry_on(self, standing: Standing, chain: Chain) -> Standing:
         """Add a chain's conclusion; if the chain has a `when`, for use in that case only."""

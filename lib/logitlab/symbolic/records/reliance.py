@@ -24,9 +24,9 @@ def fixed_sizes(record: Record, cited: Iterable[Record]) -> list[str]:
     found = [f"{size} = {', '.join(map(str, values))}" for size, values in chosen.items()]
     found += [record["only"]] if "only" in record else _literal_sizes(record)
     for source in cited:
-        # A size that this derivation fixes too was matched against the source's when it was cited.
-        inherited = source["evidence"].get("sizes", [])
-        found += [words for words in inherited if words.partition(" = ")[0] not in chosen]
+        # The source's own `sizes` were matched when it was cited, perhaps by other letters.
+        inherited, matched = source["evidence"].get("sizes", []), source.get("sizes", {})
+        found += [words for words in inherited if words.partition(" = ")[0] not in matched]
     return list(dict.fromkeys(found))
 
 
