@@ -77,6 +77,9 @@ def test_every_hypothesis_is_on_the_page():
         ("Sum(1, (j, 0, N)) > 1", r"N \in \{1, 2, \dots\}"),
         ("delta(k, 0) = 0", r"k \in \{1, \dots, K\}"),
         ("y[k]**2 <= Sum(y[j]**2, (j, 1, K))", r"1 \le k \le K"),
+        ("z[k]**2 + K >= k", r"1 \le k \le K"),
+        ("at(z[k], k = 1) + k >= z[1] + 1", r"1 \le k \le K"),
+        ("Sum(z[k]**2, (k, 1, 1)) + k > 0", r"1 \le k \le K"),
         ("lse(0 * y) >= log(2)", r"$y$ is indexed by $\{1, \dots, K + 1\}$"),
         ("lse(0 * z) = log(K)", r"$z$ is indexed by $\{1, \dots, K\}$"),
         ("lse(0 * q) >= log(2)", r"$q$ is indexed by $\{1, \dots, m\}$"),
@@ -88,6 +91,7 @@ def test_a_size_or_range_that_the_formula_does_not_show_is_stated(line, said):
     scope = Scope("z[K] y[K+1] q[m]", indices={"k": "K", "r": "0, N"}, define=define)
     assert said in scope.preamble(line)
     assert scope.preamble("z[k]**2 <= Sum(z[j]**2, (j, 1, K))") == ""
+    assert "Suppose" not in scope.preamble("c**2 >= 0", define={"c": "z[k]"})
 
 
 def test_later_cases_yield_to_earlier_ones():

@@ -272,6 +272,10 @@ REFUSED = [
      {"given": "0 < y < h"}, "may depend on h"),
     (LINE, ("diff(R(h), h) = f'(b)", theorem("T", "f(h) = f(0) + R(h)", some="b")),
      {"define": {"R(h)": "h * f'(b)"}}, "may depend on h"),
+    (LINE, ("diff(b * x, x) = b", theorem("T", "Integral(f(x) - b, (x, 0, x)) = 0", some="b")),
+     {"given": "x > 0"}, "may depend on x"),
+    ({"real": "lambda b"}, ("R'(lambda) = b", theorem("T", "b > lambda", some="b")),
+     {"define": {"R(lambda)": "lambda * b"}}, "may depend on lambda"),
     # Entry by entry, printed as matrix algebra
     (LINE, "[[1,2],[2,1]]**(-1) = [[1,1/2],[1/2,1]]", {}, "matrix algebra"),
     (ARRAYS, "hessian(v[1] * v[N], v) >= 0", {}, "matrix algebra"),
@@ -345,6 +349,7 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, ("f'(x) = -a * g'(x)", theorem("T", "diff(f(x) + a * g(x), x) = 0", some="a"))),
         case(LINE, ("limit(f''(y) + x, x, 0) = f''(y)", MEAN_VALUE, BETWEEN)),
         case(LINE, ("limit(x + b, x, 0) = b", MEAN_VALUE), given="a = h**2"),
+        case(LINE, ("diff(b*x, x) = b", theorem("T", "Integral(x - b, (x, 0, 1)) = 0", some="b"))),
         case(ARRAYS, ("q[1] = q[N]", theorem("T", "h = v[i]", some="h")), define={"q[j]": "h"}),
         case(ARRAYS, "i * h = O(h)"),
         case(LINE, "x < x + 1", "> x", "x = x"),
@@ -401,6 +406,25 @@ def test_what_a_theorem_gives_is_not_used_beyond_its_reach(line):
         with pytest.raises(DerivationError, match="no theorem has given it"):
             scope.audit(*lines)
     assert scope.audit(given, line)[-1].status == "proved"
+
+
+def test_a_remainder_does_not_hold_still_what_a_theorem_gives_later_in_its_chain():
+    def statuses(instance):
+        later = ("= O(h)", theorem("T", instance, some="b"))
+        return {line.status for line in Scope("b", positive="h c").audit("b * h = O(h)", later)}
+
+    with pytest.raises(DerivationError, match="may depend on h"):
+        statuses("b * h = 1")
+    assert statuses("b * c = 1") == {"start", "proved"}
+
+
+def test_lambda_may_be_chosen_or_fixed(monkeypatch):
+    monkeypatch.undo()  # the second checker must read the name too
+    line = ("lambda > x", theorem("T", "lambda = x + 1", some="lambda"))
+    found = Scope("x lambda").derive("lemma-next", "Next", line)
+    assert found.statement.endswith(r"\text{ for some }{\lambda}")
+    scope = Scope(variables={"lambda": "0, 1"})
+    assert scope.audit("lambda > 1/3", given="lambda > 1/2", fixed="lambda")[-1].status == "proved"
 
 
 def test_a_sign_that_holds_everywhere_is_not_stated_for_a_range():

@@ -16,7 +16,7 @@ from .language.chains import Record, chosen_names, declarations_of, shown_trees
 from .language.declarations import MOST_CHARACTERS, PARTS, Declarations, declarations
 from .language.lookalikes import refuse_lookalikes
 from .language.reader import Reader
-from .language.syntax import parse, text_of
+from .language.syntax import name_in, parse
 from .language.terms import MOST_VALUES
 from .language.tex import Printer
 from .prover.walk import smoothness_for
@@ -236,7 +236,7 @@ def _texts(texts: Texts) -> list[str]:
 
 
 def _names(names: Texts) -> list[str]:
-    return [text_of(parse(name)) for text in _texts(names) for name in declarations(text)]
+    return [name_in(parse(name)) for text in _texts(names) for name in declarations(text)]
 
 
 def _items(table: Mapping[str, Any] | None) -> list[tuple[str, Any]]:

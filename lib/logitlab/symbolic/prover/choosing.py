@@ -5,7 +5,17 @@ import ast
 from ..errors import DerivationError
 from ..language.chains import Record, chains_of, chosen_names, shown_trees, theorems_of
 from ..language.declarations import Declarations
-from ..language.syntax import Tree, assignment, called, head, moved_by, parse, text_of
+from ..language.syntax import (
+    DERIVATIVES,
+    Tree,
+    assignment,
+    called,
+    head,
+    moved_by,
+    names_in,
+    parse,
+    remainder,
+)
 
 
 def refuse_unchosen(record: Record, names: Declarations) -> None:
@@ -27,20 +37,24 @@ def refuse_holding_still(
 ) -> None:
     """The ξ in f(x) = f(0) + x f′(ξ) depends on x, so x may not move while ξ stays still.
 
-    It may if the theorem itself does that, as Lagrange's does with its multiplier.
+    It may if the theorem itself differentiates so, as Lagrange's does with its multiplier.
     """
     shown = shown_trees(record)
     defined = {name: body for name in names.mentioned(shown) if (body := names[name].body)}
     formulas = [(parse(names[name].key), body) for name, body in defined.items()]
     changes = (c.args[1:] for c in _moving(names, shown) if called(c) == "at")
     formulas += [assignment(change) for several in changes for change in several]
+    for chain in chains_of(record):  # O(h) moves h through the whole of its chain
+        whole = ast.Tuple([chain.start, *(link.tree for link in chain.steps)])
+        formulas += [(parse(f"O({o[0]})"), whole) for x in whole.elts if (o := remainder(x)[1])]
 
     def moved(trees: list[Tree], *formulas: tuple[Tree, Tree]) -> set[str]:
         moves = [(moved_by(call), call.args[0]) for call in _moving(names, trees)]
-        moves += [(set(map(text_of, head(key)[2])), body) for key, body in formulas]
+        moves += [(names_in(ast.Tuple(head(key)[2])), body) for key, body in formulas]
         return set().union(*(xs for xs, body in moves if chosen in names.free(body) - xs))
 
-    held = moved(shown, *formulas) - moved(instance)
+    slopes = [c for c in _moving(names, instance) if called(c) in (*DERIVATIVES, "variation")]
+    held = moved(shown, *formulas) - moved([*slopes])
     held = held.union(*(names.free(defined[x]) - names.dimensions for x in held & defined.keys()))
     if name := min(held & _depended_on(record, names), default=""):
         raise DerivationError(

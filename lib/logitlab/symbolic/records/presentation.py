@@ -102,7 +102,8 @@ class Presentation:
             guess = ends if ends[1] in self.vocabulary.sizes - self._sizes_spoken_of() else None
             spans = {self._ends(size) if size else guess for size in self._indexed_by(name)}
             is_plain = entry.kind == "index" and _is_usual(*ends) and not ends[1].isdigit()
-            return "" if is_plain and spans == {ends} else _inline(bounds)
+            is_shown = self._picks_an_entry(name) and ends[1] not in self._unexplained()
+            return "" if is_plain and is_shown and spans == {ends} else _inline(bounds)
         return ""
 
     def _is_bounded(self, name: str) -> bool:
@@ -139,6 +140,18 @@ class Presentation:
             array = None if text_of(node.value) in passed else names.get(text_of(node.value))
             places = zip_longest(items(node.slice), array.arguments if array else ())
             yield from (size for index, size in places if index and text_of(index) == letter)
+
+    def _picks_an_entry(self, letter: str) -> bool:
+        """Whether it is an index where it is free, and not only where something binds it."""
+        names, shown = self.vocabulary, shown_trees(self.record)
+        through = (names[n].body for n in names.mentioned(shown) if letter in names.free(parse(n)))
+        parts: list[ast.AST] = [*shown, *filter(None, through)]
+        for part in parts:  # the list grows as it is read
+            if letter in names.free(part):
+                if isinstance(part, ast.Subscript) and letter in map(text_of, items(part.slice)):
+                    return True
+                parts += ast.iter_child_nodes(part)
+        return False
 
     def _unexplained(self) -> set[str]:
         """The sizes in use that are not in the label, nor the end of a sum from 1, nor of an I."""
