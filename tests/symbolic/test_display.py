@@ -139,6 +139,17 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
         *(({"real": "A[2, 2] v[2]", "define": {"F(u, w)": body}}, "F(v, v) = F(v, v)", "misread")
           for body in ("u @ w", "u.T * 2 * w", "u.T @ (2 * w.T)", "(u.T @ A) * w", "A.T @ u @ w",
                        "A @ (u * w)", "outer(u, w.T)")),
+        *(({"real": "A[2, 2] B[2, 2] v[2]", "define": {"F(A)": body}}, "F(v) = F(v)", "misread")
+          for body in ("A.T", "A @ B")),
+        *(({"real": "A[2, 2] v[2] f(u)", "define": {"w": "2 * v"}}, *pair) for pair in (
+            ("Integral(norm(w)**2, (w, 0, 1)) = 1/3", "moves one number"),
+            ("at(f(v), f(v) = norm(v)**2) = v * v", "passes it an array"),
+            ("at(f(0 * A), f(u) = exp(u)) = [[1, 1], [1, 1]]", "passes it an array"),
+            ("det(A if 0 > 1 else 1) = 0", "matrix algebra"),
+            ("det(A if v[1]**2 < 0 else 1) = 0", "matrix algebra"),
+            ("0 * A + 1 = [[1, 1], [1, 1]]", "matrix algebra"),
+            ("det(0 * A - 1) = 0", "matrix algebra"),
+        )),
         ({"real": "x[2] x1"}, "diff(dot(x, x), x1) = 0", "an entry of `x`"),
         ({"real": "A[2, 2] A_1_1"}, "diff(det(A), A_1_1) = 0", "an entry of `A`"),
         ({"real": "x[K] x_k", "indices": {"j k": "K"}}, "diff(Sum(x[j], j), x_k) = 0", "an entry"),
@@ -159,6 +170,13 @@ def test_a_defined_function_of_arrays_is_shown_as_it_was_read():
     lines = (f"{slopes} = B * A", "F(A) = A.T", "[v, w] @ v = [H(v, v), H(w, v)] / 2")
     assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
     assert r"\odot" in scope.tex(slopes)
+
+
+def test_an_entry_a_defined_number_and_a_zero_matrix_are_accepted():
+    scope = Scope("A[2, 2] v[2] f(u)", define={"w": "dot(v, v)", "F(A)": "2 * A"})
+    lines = ("at(f(v[1]), f(u) = u**2) = v[1]**2", "Integral(w, (w, 0, 1)) = 1/2", "F(v) = v + v",
+             "det(A if v[1]**2 < 0 else 0) = 0")  # fmt: skip
+    assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
 
 
 def test_a_row_that_ends_in_a_number_and_a_subscript_that_is_no_index_are_accepted():

@@ -226,6 +226,43 @@ def test_what_an_author_may_not_do(lines, options, message):
         LINE.derive("false", "A false step", *lines, **options)
 
 
+TIED = Scope("c f(u) g(u, v) v[K] w[K]", indices={"k": "K"}, variables={"x y": "0, 1"})
+
+
+@pytest.mark.parametrize(
+    ("line", "options", "still"),
+    [
+        ("diff(Integral(f(x), x), c) = 0", {"given": "Integral(f(x), x) = c"}, "f"),
+        ("limit(f(0), c, 0) > 0", {"given": "0 < f(0) < c"}, "f"),
+        ("variation(c, f(x)) = 0", {"given": "Integral(f(x), x) = c"}, "c"),
+        ("diff(c + f'(x), c) = 1", {"given": "f'(x) = c"}, "f"),
+        ("diff(c + partial(g, 1)(0, 0), c) = 1", {"given": "partial(g, 1)(0, 0) = c"}, "g"),
+        ("diff(c + v[1], c) = 1", {"given": "v.T = c * w"}, "v"),
+        ("diff(y, x) = 0", {"given": "y = x**2", "fixed": "x y"}, "y"),
+        (("diff(y, x) = 0", when("y = x**2")), {}, "y"),
+        ("diff(Integral(f(x), x), m) = 0", {"define": {"m": "Integral(f(x), x)"}}, "f"),
+        ("diff(f(0), m) = 0", {"define": {"m": "2 * r", "r": "f(0)"}}, "f"),
+        ("limit(K * h, h, 0) = 0", {"define": {"h": "1 / K"}}, "K"),
+    ],
+)
+def test_a_function_a_fixed_point_or_a_size_is_not_silently_held_still(line, options, still):
+    with pytest.raises(DerivationError, match=f"hold `{still}` still"):
+        TIED.audit(line, **options)
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("diff(f(m), m) = f'(m)", {"define": {"m": "f(c)"}}),
+        ("diff(c * (Integral(f(x), x) - c), c) = -c", {"given": "Integral(f(x), x) = c"}),
+        (("diff(x * y, x) = y", when("x + y = 1")), {}),
+        ("diff(dot(z, z), z) = 2 * z", {"define": {"z[k]": "1 / K"}}),
+    ],
+)
+def test_a_partial_derivative_may_hold_them_still(line, options):
+    assert TIED.audit(line, **options)[-1].status == "proved"
+
+
 def test_two_names_may_not_print_alike():
     with pytest.raises(DerivationError, match="both be printed"):
         Scope("a b", tex={"b": "a"}).derive("false", "False", "a - b = 1", given="2*a = 2*b + 2")

@@ -5,7 +5,7 @@ others still. So with y = x² as a hypothesis, dy/dx would silently be 0.
 """
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from itertools import repeat
 
 from .. import effort
@@ -37,6 +37,7 @@ def refuse_hidden_dependence(record: Record) -> None:
     general = _relations(record.get("given", []))
     for theorem in theorems_of(record):
         (particular if theorem.get("some") else general).extend(_relations(theorem["statements"]))
+    held = set(fixed).union(*(declared.free(side) for x in particular for side in x[::2]))
     for tree, taken in _settings(declared, record):
         _refuse_single_entry(declared, tree, taken | set(fixed))
     for node in declared.nodes(shown):
@@ -48,7 +49,7 @@ def refuse_hidden_dependence(record: Record) -> None:
                 is_general = declared[name].is_letter and name not in fixed
                 supposed = particular if is_general else particular + general
                 _refuse_ingredients(declared, node, name, moved)
-                _refuse_ties(declared, node, name, moved, supposed)
+                _refuse_ties(declared, node, name, moved, supposed, held)
 
 
 def _relations(texts: Iterable[str]) -> list[Relation]:
@@ -125,13 +126,16 @@ def _refuse_moved_range(declared: Declarations, call: ast.AST) -> None:
                 raise _ambiguous(call, min(ends), name, "the one bounds the other")
 
 
-def _like(declared: Declarations, name: str, names: Iterable[str]) -> set[str]:
-    """Those of the names that could move with this one: functions with a function, else numbers."""
-    is_function = declared[name].form == "()"
-    entries = ((other, declared[other]) for other in declared.names.keys() & set(names))
-    return {
-        n for n, e in entries if e.kind not in ("size", "index") and (e.form == "()") == is_function
-    }
+def _movable(declared: Declarations, names: Set[str]) -> set[str]:
+    return {n for n in declared.names.keys() & names if declared[n].kind not in ("size", "index")}
+
+
+def _sources(declared: Declarations, name: str, ingredients: set[str]) -> set[str]:
+    """What would have to move for a defined name to move: functions for a function, numbers for a
+    number, and failing those whatever else it is made from."""
+    form, movable = declared[name].form, _movable(declared, ingredients)
+    alike = {n for n in movable if (declared[n].form == "()") == (form == "()")}
+    return alike if any(not declared[n].body for n in alike) else movable if form else ingredients
 
 
 def _refuse_ingredients(declared: Declarations, call: ast.Call, name: str, moved: set[str]) -> None:
@@ -139,39 +143,58 @@ def _refuse_ingredients(declared: Declarations, call: ast.Call, name: str, moved
     body = call.args[0]
     beside = set(declared.mentioned([body], opaque=moved)) & declared.free(body) - moved
     ingredients = declared.free(ast.Name(name)) if declared[name].body else set()
-    if shared := sorted(_like(declared, name, beside & ingredients)):
-        raise _ambiguous(call, name, shared[0], "the one is defined from the other")
-    if ingredients:  # and once p has been moved, it no longer follows z
+    if ingredients:  # once p has been moved, it no longer follows z
         inner = _moved_around(declared, name, body) | (set() if called(call) == "at" else moved)
         if shared := sorted(inner & ingredients - {name}):
             raise DerivationError(
                 f"`{text_of(call)}` moves both `{name.rstrip('_')}` and `{shared[0].rstrip('_')}`, "
                 "from which it is defined, so it could be read in two ways. Move only the second"
             )
+    if shared := sorted(beside & _sources(declared, name, ingredients)):
+        raise _ambiguous(call, name, shared[0], "the one is defined from the other")
 
 
 def _refuse_ties(
-    declared: Declarations, call: ast.Call, name: str, moved: set[str], supposed: list[Relation]
+    declared: Declarations,
+    call: ast.Call,
+    name: str,
+    moved: set[str],
+    supposed: list[Relation],
+    held: set[str],
 ) -> None:
-    """Equations are solved for a name in the body; or the body is tied to x, and has no x."""
+    """Equations are solved for a name in the body; or the body is tied to x, and has no x.
+
+    A variable can be tied only if it is held at one point, by `fixed`, `when` or `some`.
+    """
     inside = declared.free(call.args[0])
     still = {n for n in inside & declared.names.keys() - moved if not declared[n].is_letter}
+    still |= _movable(declared, inside & held - moved)
     equations = [(left, right) for left, relation, right in supposed if relation == "="]
     equations += [(b, a) for a, b in equations if type(a) is type(b) is ast.Name]
     solutions = [
-        (declared.free(right), {called(left) or text_of(left).partition("[")[0]})
+        (declared.free(right), {_subject(left)})
         for left, right in equations
         if name not in declared.free(left)
     ]
-    own = _like(declared, name, declared.free(ast.Name(name))) if declared[name].body else {name}
+    own = _movable(declared, declared.free(ast.Name(name))) if declared[name].body else {name}
     ties = [
-        _like(declared, name, declared.free(left) | declared.free(right))
+        _movable(declared, declared.free(left) | declared.free(right))
         for left, relation, right in supposed
         if name not in inside and (relation == "=" or called(call) == "limit")
     ]
     tied = _reached({name}, solutions) | (_reached(own, list(zip(ties, ties))) - own)
     if shared := sorted(still & tied):
         raise _ambiguous(call, name, shared[0], "the hypotheses tie them together")
+
+
+def _subject(side: Tree) -> str:
+    """The y of y, y[i], y.T, y(u), y′(u) or partial(y, 1)(u, v)."""
+    match side:
+        case ast.Call(ast.Name("partial"), [inner, *_]) | ast.Call(inner):
+            return _subject(inner)
+        case ast.Subscript(inner) | ast.Attribute(inner):
+            return _subject(inner)
+    return primed(text_of(side))[0]
 
 
 def _reached(start: set[str], steps: list[tuple[set[str], set[str]]]) -> set[str]:

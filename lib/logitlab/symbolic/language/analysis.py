@@ -32,13 +32,15 @@ from .terms import (
     values_of,
     variable,
 )
+from .tex import Printer
 
 COST_OF_A_LIMIT = 20
 NESTED = "an integral that is nested with another range or a limit cannot be differentiated"
 
 
 def _moving_number(meaning: Meaning, letter: Tree) -> str:
-    if (entry := meaning.vocabulary.names.get(name_in(letter))) and entry.form:
+    entry = meaning.vocabulary.names.get(name_in(letter))
+    if entry and (entry.form or entry.body and Printer(meaning.vocabulary).rank(letter)):
         raise DerivationError(f"a range or a limit moves one number, and `{entry.key}` is not one")
     return name_in(letter)
 

@@ -56,6 +56,11 @@ def applied(
             tensors.refuse_square(f"{name} of a square matrix", *inputs)
         return entrywise(partial(_elementary, meaning, name, text_of(tree.args[-1])), *inputs)
     if name in env:
+        if env[name] is not meaning.base.get(name) and any(value.axes for value in inputs):
+            raise DerivationError(
+                f"`at` gives {name} a formula for one number, but `{text_of(tree)}` passes it an "
+                "array. Write the indices"
+            )
         parameters, body = env[name].parameters, env[name].body
         return entrywise(lambda *xs: substitute(body, dict(zip(parameters, xs))), *inputs)
     if entry.body is not None:
@@ -85,7 +90,7 @@ def _refuse_hidden_matrices(
     unmarked = [x for x in laid_down if x not in rows]
     unmarked += [x for pair in pairs if products and all(map(rank, pair)) for x in pair]
     for part in unmarked:
-        if printer.rank(part) == 0 and rank(part) == 1:
+        if printer.rank(part) != rank(part) == 1:
             raise DerivationError(
                 f"{name} does not show that `{text_of(part)}` is a vector, so it could be misread. "
                 "Use dot, or declare a vector with the parameter's name"

@@ -27,7 +27,6 @@ from .subterms import holds_any
 from .syntax import Tree, items, name_in, sides, text_of
 from .tensors import Tensor, entrywise
 from .terms import (
-    ZERO,
     Binary,
     Cases,
     Entry,
@@ -242,8 +241,7 @@ class Meaning(ABC):
             case ast.Pow():
                 tensors.refuse_square("a power of a square matrix", left, right)
                 return entrywise(partial(self.power, text=text_of(tree.left)), left, right)
-        if not (left.axes and right.axes) and ZERO not in (left.entry, right.entry):
-            tensors.refuse_square("the sum of a number and a square matrix", left, right)
+        tensors.refuse_spreading("the sum of", left, right)
         return entrywise(add if isinstance(tree.op, ast.Add) else sub, left, right)
 
     def power(self, base: Expr, exponent: Expr, text: str) -> Expr:
@@ -277,13 +275,15 @@ class Meaning(ABC):
             taken, other = (yes, no) if test.allows(int(sp.sign(test.term))) else (no, yes)
             with self.collecting():  # the other branch gives only its shape
                 unused = other()
-            return entrywise(lambda entry, _: entry, taken(), unused)
+            tensors.refuse_spreading("a choice between", value := taken(), unused)
+            return entrywise(lambda entry, _: entry, value, unused)
         self.need(test.term, "!=", apart, "kink")
         values = []
         for branch, guard in ((yes, test), (no, Fact(test.term, OPPOSITE[test.relation]))):
             with self.collecting() as inner:
                 values.append(branch())
             self.conditions += [replace(c, guards=(guard, *c.guards)) for c in inner]
+        tensors.refuse_spreading("a choice between", *values)
 
         def join(first: Expr, second: Expr) -> Expr:
             return Cases(test.term, *(first if test.allows(s) else second for s in (-1, 0, 1)))

@@ -66,12 +66,17 @@ def refuse_square(what: str, *arrays: Tensor) -> None:
         )
 
 
+def refuse_spreading(what: str, first: Tensor, second: Tensor) -> None:
+    """Beside a square matrix, a number other than 0 could be a multiple of the identity."""
+    if any(not x.axes and x.entry != 0 for x in (first, second)):
+        refuse_square(f"{what} a number and a square matrix", first, second)
+
+
 def compared(left: Tensor, relation: str, right: Tensor) -> tuple[Expr, str, Expr]:
     """Arrays are compared entry by entry, except that they differ if any one entry does."""
     if relation[0] in "<>":
         refuse_square("an inequality between square matrices", left, right)
-    if not (left.axes and right.axes) and ZERO not in (left.entry, right.entry):
-        refuse_square("an equation between a number and a square matrix", left, right)
+    refuse_spreading("an equation between", left, right)
     pair = entrywise(sp.Tuple, left, right)
     first, second = pair.entry
     if relation == "!=" and pair.axes:
