@@ -226,7 +226,7 @@ def test_what_an_author_may_not_do(lines, options, message):
         LINE.derive("false", "A false step", *lines, **options)
 
 
-TIED = Scope("c f(u) g(u, v) v[K] w[K]", indices={"k": "K"}, variables={"x y": "0, 1"})
+TIED = Scope("c lambda f(u) g(u, v) v[K] w[K]", indices={"k": "K"}, variables={"x y": "0, 1"})
 
 
 @pytest.mark.parametrize(
@@ -243,6 +243,8 @@ TIED = Scope("c f(u) g(u, v) v[K] w[K]", indices={"k": "K"}, variables={"x y": "
         ("diff(Integral(f(x), x), m) = 0", {"define": {"m": "Integral(f(x), x)"}}, "f"),
         ("diff(f(0), m) = 0", {"define": {"m": "2 * r", "r": "f(0)"}}, "f"),
         ("limit(K * h, h, 0) = 0", {"define": {"h": "1 / K"}}, "K"),
+        ("diff(K, c) = 0", {"given": "c = 2 * K"}, "K"),
+        ("diff(lambda * c, c) = lambda", {"given": "lambda = c**2"}, "lambda"),
     ],
 )
 def test_a_function_a_fixed_point_or_a_size_is_not_silently_held_still(line, options, still):
@@ -261,6 +263,18 @@ def test_a_function_a_fixed_point_or_a_size_is_not_silently_held_still(line, opt
 )
 def test_a_partial_derivative_may_hold_them_still(line, options):
     assert TIED.audit(line, **options)[-1].status == "proved"
+
+
+def test_the_end_of_an_inner_range_is_not_left_behind_by_its_bound():
+    with pytest.raises(DerivationError, match="the one bounds the other"):
+        Scope(binary="c", variables={"x": "0, c + 1"}).audit(
+            "Integral(1, (c, 5, 6), (y, 0, x)) < 2"
+        )
+
+
+def test_a_function_whose_values_are_arrays_is_not_given_a_number():
+    with pytest.raises(DerivationError, match="are arrays"):
+        TIED.audit("at(F(c), F(u) = u) = c", define={"F(u)": "u * v"})
 
 
 def test_two_names_may_not_print_alike():

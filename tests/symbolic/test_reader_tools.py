@@ -285,6 +285,13 @@ def test_an_argument_of_the_wrong_kind_is_refused_in_words(call):
         call()
 
 
+def test_what_sympy_would_not_work_out_is_not_read_entry_by_entry():
+    row = sp.ImmutableMatrix([[x, y]])
+    added, squared = sp.Add(row, 1, evaluate=False), sp.Pow(row, 2, evaluate=False)
+    assert check(added, sp.Matrix([[x + 1, y + 1]])).status == "undecided"
+    assert check(squared, sp.Matrix([[x**2, y**2]])).status == "undecided"
+
+
 def test_a_singularity_function_is_not_taken_to_be_smooth():
     with pytest.raises(ValueError, match="must be smooth"):
         functional_derivative(sp.SingularityFunction(x, 0, 0) * f(x).diff(x), f(x))

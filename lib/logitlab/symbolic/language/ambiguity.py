@@ -74,7 +74,7 @@ def _refuse_single_entry(declared: Declarations, tree: ast.AST, taken: set[str])
     changes = tree.args[1:] if isinstance(tree, ast.Call) and called(tree) == "at" else []
     for target, _ in map(assignment, changes):
         _, form, letters = head(target)
-        if form == "[]" and (clash := sorted(taken.intersection(map(text_of, letters)))):
+        if form == "[]" and (clash := sorted(taken.intersection(map(ast.unparse, letters)))):
             raise DerivationError(
                 f"`{text_of(target)}` stands for every entry, but `{clash[0]}` names one entry "
                 "here. Use another letter"
@@ -121,7 +121,8 @@ def _refuse_operator(declared: Declarations, call: ast.AST) -> None:
 def _refuse_moved_range(declared: Declarations, call: ast.AST) -> None:
     """With x declared between 0 and c, giving c another value would leave x in its old range."""
     if isinstance(call, ast.Call) and (moved := moved_by(call, (*BINDERS, "limit", "at"))):
-        for name in sorted(declared.free(call.args[0]) & declared.names.keys() - moved):
+        inside = ast.Tuple(call.args if called(call) in BINDERS else call.args[:1])
+        for name in sorted(declared.free(inside) & declared.names.keys() - moved):
             if declared[name].is_letter and (ends := moved & declared.free(ast.Name(name))):
                 raise _ambiguous(call, min(ends), name, "the one bounds the other")
 
@@ -179,6 +180,7 @@ def _refuse_ties(
     own = _movable(declared, declared.free(ast.Name(name))) if declared[name].body else {name}
     ties = [
         _movable(declared, declared.free(left) | declared.free(right))
+        | (names_in(left) | names_in(right)) & declared.sizes
         for left, relation, right in supposed
         if name not in inside and (relation == "=" or called(call) == "limit")
     ]
@@ -194,7 +196,7 @@ def _subject(side: Tree) -> str:
             return _subject(inner)
         case ast.Subscript(inner) | ast.Attribute(inner):
             return _subject(inner)
-    return primed(text_of(side))[0]
+    return primed(ast.unparse(side))[0]
 
 
 def _reached(start: set[str], steps: list[tuple[set[str], set[str]]]) -> set[str]:

@@ -247,6 +247,8 @@ def replacement(
     if entry and form == "()":
         if len(letters) != len(entry.arguments):
             raise DerivationError(f"`{text_of(target)}` has the wrong number of arguments")
+        if entry.body and Printer(owner.vocabulary).rank(entry.body):
+            raise DerivationError(f"the values of {name} are arrays, so it cannot be replaced")
         parameters = tuple(variable() for _ in letters)
         inner = meaning.bind(env, {a: Tensor(p) for a, p in zip(letters, parameters)})
         with meaning.collecting() as conditions:

@@ -18,7 +18,7 @@ from ..language.chains import (
     stated_trees,
 )
 from ..language.declarations import Name
-from ..language.syntax import Tree, called, items, names_in, parse, remainder, text_of
+from ..language.syntax import Tree, called, items, names_in, parse, remainder
 from ..language.tex import RELATIONS, Printer, width
 
 SHORT, LONG, LINE = 11, 26, 48  # letters: a start that fits a phone, one that fits a desk, a row
@@ -112,9 +112,9 @@ class Presentation:
 
     def _ends(self, size: Tree) -> tuple[str, ...]:
         """The range of a letter, or that from 1 to a size."""
-        entry = self.vocabulary.names.get(text_of(size))
+        entry = self.vocabulary.names.get(ast.unparse(size))
         ends = entry.arguments if entry and entry.is_letter else (ast.Constant(1), size)
-        return tuple(map(text_of, ends))
+        return tuple(map(ast.unparse, ends))
 
     def _extent(self, size: Tree) -> str:
         low, high = (self.tex(parse(end)) for end in self._ends(size))
@@ -135,11 +135,13 @@ class Presentation:
     def _indexed_by(self, letter: str) -> Iterator[Tree | None]:
         """For each place where the letter is an index, the size declared there, if any."""
         names = self.vocabulary.names
-        passed = {text_of(a) for f in names.values() if f.form == "()" for a in f.arguments}
+        passed = {ast.unparse(a) for f in names.values() if f.form == "()" for a in f.arguments}
         for node in (node for node in self.nodes if isinstance(node, ast.Subscript)):
-            array = None if text_of(node.value) in passed else names.get(text_of(node.value))
+            array = (
+                None if ast.unparse(node.value) in passed else names.get(ast.unparse(node.value))
+            )
             places = zip_longest(items(node.slice), array.arguments if array else ())
-            yield from (size for index, size in places if index and text_of(index) == letter)
+            yield from (size for index, size in places if index and ast.unparse(index) == letter)
 
     def _picks_an_entry(self, letter: str) -> bool:
         """Whether it is an index where it is free, and not only where something binds it."""
@@ -148,7 +150,9 @@ class Presentation:
         parts: list[ast.AST] = [*shown, *filter(None, through)]
         for part in parts:  # the list grows as it is read
             if letter in names.free(part):
-                if isinstance(part, ast.Subscript) and letter in map(text_of, items(part.slice)):
+                if isinstance(part, ast.Subscript) and letter in map(
+                    ast.unparse, items(part.slice)
+                ):
                     return True
                 parts += ast.iter_child_nodes(part)
         return False
@@ -158,9 +162,9 @@ class Presentation:
         counts = {*self.record.get("sizes", {})}
         for node in (node for node in self.nodes if isinstance(node, ast.Call)):
             ranges = node.args[1:] if called(node) in ("Sum", "Product") else []
-            spans = (tuple(map(text_of, items(r)[1:])) or self._ends(r) for r in ranges)
+            spans = (tuple(map(ast.unparse, items(r)[1:])) or self._ends(r) for r in ranges)
             counts |= {high for low, high in spans if low == "1"}
-            counts |= {text_of(node.args[0])} if called(node) == "eye" else set()
+            counts |= {ast.unparse(node.args[0])} if called(node) == "eye" else set()
         return self._sizes_spoken_of() - counts
 
     def _sizes_spoken_of(self) -> set[str]:

@@ -148,8 +148,12 @@ class Transcript:
     def _compound(self, term: Expr) -> str:
         parts = map(sp.preorder_traversal, term.args)
         matrices = sum(any(isinstance(x, sp.MatrixBase) for x in part) for part in parts)
-        if (term.is_Mul and matrices > 1) or (term.func is sp.Product and matrices):
+        if (term.is_Mul and matrices > 1) or (
+            (term.is_Pow or term.func is sp.Product) and matrices
+        ):
             raise Unreadable("a product of matrices must be worked out first, with `.doit()`")
+        if term.is_Add and 0 < matrices < len(term.args):
+            raise Unreadable("a number cannot be added to a matrix")
         if term.is_Add or term.is_Mul or term.is_Pow:
             sign = " + " if term.is_Add else " * " if term.is_Mul else "**"
             return sign.join(map(self, term.args))
