@@ -42,6 +42,8 @@ SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
         ("limit(a, a, 0) + a", r"(\lim_{a \to 0} a) + a"),
         ("(d * a) / (d * b)", r"\frac{d a}{d \cdot b}"),
         ("2**Sum(v[j], j)", r"2^{\sum_{j=1}^{D} v_{j}}"),
+        ("A @ xlogy(v, w) + xlogy(A @ v, w)", r"A (v \odot \log w) + A v \odot \log w"),
+        ("xlogy(a, w) + grad(v[1], v) * v[1]", r"a \log w + (\nabla_{v} v_{1}) v_{1}"),
         ("7.70 * lambda * x1", r"7.70 \lambda x_{1}"),
         ("f''(a) + diff(sigma(z), z)", r"f''(a) + \frac{d\sigma(z)}{dz}"),
         ("diff(a*b, a) * c", r"(\frac{\partial}{\partial a} (a b)) c"),
@@ -116,6 +118,9 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
         ({"real": "x_k", "sizes": "K"}, "Sum(x_k, (k, 1, K)) = K * x_k", "as if it moved"),
         ({"real": "a_n"}, "limit(a_n, n, oo) = a_n", "as if it moved"),
         ({"real": "α alpha"}, "diff(alpha, α) = 0", "both be printed"),
+        ({"real": "o \u03bf"}, "diff(o, \u03bf) = 0", "both be printed"),
+        ({}, "softmax([[0], [0]]) = [[1], [1]]", "one column"),
+        ({}, "lse([[1, 2]].T) = [1, 2]", "one column"),
         ({"real": "v[2] v_"}, "diff(v, v_) = 0 * v", "both be printed"),
         ({"real": "sigma_"}, "sigma_ * (0 + 0) != sigma(0 + 0)", "both be printed"),
         ({"real": "I2"}, "diff(eye(2), I2) = 0", "both be printed"),
@@ -138,7 +143,7 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
          "takes a matrix"),
         *(({"real": "A[2, 2] v[2]", "define": {"F(u, w)": body}}, "F(v, v) = F(v, v)", "misread")
           for body in ("u @ w", "u.T * 2 * w", "u.T @ (2 * w.T)", "(u.T @ A) * w", "A.T @ u @ w",
-                       "A @ (u * w)", "outer(u, w.T)")),
+                       "A @ (u * w)", "outer(u, w.T)", "A @ xlogy(u, exp(w))")),
         *(({"real": "A[2, 2] B[2, 2] v[2]", "define": {"F(A)": body}}, "F(v) = F(v)", "misread")
           for body in ("A.T", "A @ B")),
         *(({"real": "A[2, 2] v[2] f(u)", "define": {"w": "2 * v"}}, *pair) for pair in (
@@ -177,6 +182,12 @@ def test_an_entry_a_defined_number_and_a_zero_matrix_are_accepted():
     lines = ("at(f(v[1]), f(u) = u**2) = v[1]**2", "Integral(w, (w, 0, 1)) = 1/2", "F(v) = v + v",
              "det(A if v[1]**2 < 0 else 0) = 0")  # fmt: skip
     assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
+
+
+def test_softmax_takes_one_row_and_a_size_that_may_be_1():
+    line = "Sum(softmax(Z)[1, k], (k, 1, K)) = 1"
+    assert Scope("Z[2, K]").audit(line, sizes={"K": [1, 2]})[-1].status == "proved"
+    assert Scope().audit("softmax([[0, 0]]) = [[1/2, 1/2]]")[-1].status == "proved"
 
 
 def test_a_row_that_ends_in_a_number_and_a_subscript_that_is_no_index_are_accepted():

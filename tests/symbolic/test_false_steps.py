@@ -272,6 +272,14 @@ def test_the_end_of_an_inner_range_is_not_left_behind_by_its_bound():
         )
 
 
+def test_moving_ends_take_no_value_from_an_integrand_between_equal_ends(unsampled):
+    line = "diff(Integral(t * exp(t) / (exp(t) * a), (t, x, x + a)), x) = 1"
+    assert LINE.audit(line, given="a >= 0")[-1].status == "undecided"
+    assert LINE.audit(line, given="a > 0")[-1].status == "proved"
+    window = "diff(Integral(f(t), (t, x, x + a)), x) = f(x + a) - f(x)"
+    assert LINE.audit(window, given="a >= 0")[-1].status == "proved"
+
+
 def test_a_function_whose_values_are_arrays_is_not_given_a_number():
     with pytest.raises(DerivationError, match="are arrays"):
         TIED.audit("at(F(c), F(u) = u) = c", define={"F(u)": "u * v"})

@@ -14,9 +14,9 @@ from .building import copy_of, exponential_of, log_of, rebuilt, substitute
 from .declarations import ENTRYWISE
 from .facts import Fact
 from .meaning import Bindings, Meaning
-from .syntax import name_in, names_in, operations, text_of
+from .syntax import called, name_in, names_in, operations, text_of
 from .tensors import Tensor, entrywise
-from .terms import ZERO, Apply, Delta, Inverse, Magnitude, Matrix, Maximum, Variable, is_whole
+from .terms import ONE, ZERO, Apply, Delta, Inverse, Magnitude, Matrix, Maximum, Variable, is_whole
 from .tex import Printer
 
 TWO_ARGUMENTS = ("max", "min", "delta", "xlogy", "dot", "outer")
@@ -48,6 +48,9 @@ def applied(
     if name in ("inv", "det"):
         return _square(meaning, name, inputs[0], tree)
     if name in ON_ARRAYS:
+        is_column = inputs[0].shape[1:] == ((1, 1),) and Tensor(ONE) not in meaning.base.values()
+        if is_column and name in ("softmax", "lse"):  # unless it is one only at a size of 1
+            raise DerivationError(f"{name} acts on each row, but one column passes for a vector")
         if name == "norm":
             meaning.need(tensors.squared_norm(inputs[0]), ">", f"`{text_of(tree)} > 0`", "kink")
         return getattr(tensors, name)(*inputs)
@@ -77,7 +80,8 @@ def _refuse_hidden_matrices(
     """A definition is printed without knowing what is passed to it, so that must not matter."""
     passed = tuple((parameter, len(value.axes)) for parameter, value in values.items())
     parts = [part for part in ast.walk(body) if isinstance(part, ast.expr)]
-    pairs = [(product.left, product.right) for product in operations(ast.Mult, parts)]
+    pairs = [[product.left, product.right] for product in operations(ast.Mult, parts)]
+    pairs += [x.args for x in parts if isinstance(x, ast.Call) and called(x) == "xlogy"]
     multiplies = any(all(names_in(x) or "[" in text_of(x) for x in pair) for pair in pairs)
     if multiplies and any(rank > 1 for _, rank in passed):
         raise DerivationError(f"the * inside {name} would pass for matrix algebra")

@@ -10,7 +10,8 @@ from .declarations import BUILT_IN, Declarations
 from .syntax import BINDERS, Tree, called, moved_by, names_in, operations, parse, primed, text_of
 from .tex import FUNCTIONS, Printer
 
-SPELT = {ord(letter): name for name, letter in greek_unicode.items()}
+SPELT: dict[int, str | int] = {ord(letter): name for name, letter in greek_unicode.items()}
+SPELT |= str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсух", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyx")
 UNSEEN = BUILT_IN - {*FUNCTIONS, "pi", "logit", "lse", "softmax", "softplus"}  # not printed by name
 
 

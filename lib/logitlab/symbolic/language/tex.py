@@ -211,7 +211,9 @@ class Printer:
             return self.juxtaposed(self.row(left), right, last)[0], DOT
         if isinstance(tree.op, ast.Mult) and self.rank(left) and self.rank(right):
             return self.dot(left, right, r"\odot")
-        return self.juxtaposed(self.closed(left), right, last)
+        slope = syntax.moved_by(left.right if isinstance(left, ast.BinOp) else left, ("grad",))
+        swallows = slope & self.vocabulary.free(right) and not self.rank(right)  # ∇f g
+        return self.juxtaposed(fenced(self(left)) if swallows else self.closed(left), right, last)
 
     def starts_with_row(self, t: Tree) -> bool:
         return isinstance(t, ast.BinOp) and type(t.op) is ast.MatMult and self.rank(t.left) == 1
@@ -270,7 +272,7 @@ class Printer:
             case "delta", _:
                 return self.lowered(r"\delta", args), ATOM
             case "xlogy", [x, y]:
-                return self.juxtaposed(self.closed(x), ast.Call(ast.Name("log"), [y], []))
+                return self.binary(ast.BinOp(x, ast.Mult(), ast.Call(ast.Name("log"), [y], [])))
             case "dot", [x, y]:
                 return self.dot(x, y)
             case "outer", [x, y]:

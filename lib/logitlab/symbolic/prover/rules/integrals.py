@@ -187,8 +187,10 @@ def differentiable(known: Knowledge, integral: Expr, rest: Mapping[Expr, Expr]) 
     (x,), body = integral.opened()
     low, high = substitute(x.low, rest), substitute(x.high, rest)
     is_finite = not (is_infinite(low) or is_infinite(high))
-    if is_finite or (low, high) != (x.low, x.high):
-        point = variable(low, high, closed=True)
+    point, ends_move = variable(low, high, closed=True), (low, high) != (x.low, x.high)
+    if ends_move:  # the integrand's values there are used, even if nothing lies between the ends
+        sums.require_values(known, point, substitute(body, {**rest, x: point}))
+    if is_finite or ends_move:
         is_smooth = known.regular(body.xreplace({x: point}), {point, *rest}, smooth=True, at=rest)
         if is_finite or not is_smooth:
             return is_smooth
