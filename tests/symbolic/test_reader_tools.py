@@ -292,6 +292,19 @@ def test_what_sympy_would_not_work_out_is_not_read_entry_by_entry():
     assert check(squared, sp.Matrix([[x**2, y**2]])).status == "undecided"
 
 
+def test_a_branch_that_is_a_number_is_not_spread_over_a_matrix():
+    pair = sp.ImmutableMatrix([x, x])
+    assert not check(sp.Piecewise((pair, y > 0), (x, True)), pair)
+    assert check(sp.Piecewise((pair, y > 0), (2 * pair, True)), pair, given=[y > 0])
+
+
+def test_a_derivative_in_an_entry_is_not_silently_nought():
+    for entry in (z[sp.pi], z[k + sp.S.Half]):
+        assert check(sp.Derivative(entry, entry), 0).status == "undecided"
+    assert "hold `y` still" in check(sp.Derivative(y, z[1]), 0, given=[sp.Eq(y, z[1] ** 2)]).message
+    assert check(sp.Derivative(y * (z[1] + z[2] - 1), z[1]), y, given=[sp.Eq(z[1] + z[2], 1)])
+
+
 def test_a_singularity_function_is_not_taken_to_be_smooth():
     with pytest.raises(ValueError, match="must be smooth"):
         functional_derivative(sp.SingularityFunction(x, 0, 0) * f(x).diff(x), f(x))

@@ -73,6 +73,10 @@ def namesakes(things: Iterable[Any]) -> str:
     return f"two symbols are called {twice[0]}, with different assumptions" if twice else ""
 
 
+def _parameters(inputs: Sequence[Expr]) -> str:
+    return f"({', '.join('u' * (n + 1) for n in range(len(inputs)))})"
+
+
 class Transcript:
     """Writes SymPy objects as text, and gathers the scope that the text needs."""
 
@@ -129,21 +133,22 @@ class Transcript:
         return f"{left} {sign} {right}"
 
     def _applied(self, function: Any, value: Expr, inputs: Sequence[Expr]) -> str:
-        form = f"({', '.join('u' * (n + 1) for n in range(len(inputs)))})"
-        return f"{self._name(function, value, form)}({', '.join(map(self, inputs))})"
+        return f"{self._name(function, value, _parameters(inputs))}({', '.join(map(self, inputs))})"
 
-    def _by_entry(self, term: sp.Derivative) -> Expr:
+    def _by_entry(self, term: sp.Derivative) -> str:
         """∂/∂z[k] as the slope in a nudge to that one entry; SymPy's own rule captures k."""
         *others, entry = term.variables
         inner = sp.Derivative(term.expr, *others) if others else term.expr
         slopes = sp.Tuple(*inner.atoms(sp.Derivative))
         if not isinstance(entry, sp.Indexed) or slopes.has(entry.base):
             raise Unreadable(f"{term} needs a `Scope`, where arrays have shapes")
-        nudge, at = sp.Dummy(real=True), [sp.Dummy(integer=True) for _ in entry.indices]
+        nudge, at = sp.Dummy(real=True), [sp.Dummy(real=True) for _ in entry.indices]
         entries = (e for e in inner.atoms(sp.Indexed) if e.base == entry.base)
         moved = {e: e + nudge * sp.Mul(*map(sp.KroneckerDelta, e.indices, at)) for e in entries}
         slope = sp.Derivative(inner.xreplace(moved), nudge)
-        return sp.Subs(slope, (nudge, *at), (0, *entry.indices))
+        text = self(sp.Subs(slope, (nudge, *at), (0, *entry.indices)))
+        key = self._name(entry.base, entry, _parameters(entry.indices)) + _parameters(entry.indices)
+        return f"at({text}, {key} = {key})"  # so that what is tied to the array is seen to be
 
     def _compound(self, term: Expr) -> str:
         parts = map(sp.preorder_traversal, term.args)
@@ -152,8 +157,8 @@ class Transcript:
             (term.is_Pow or term.func is sp.Product) and matrices
         ):
             raise Unreadable("a product of matrices must be worked out first, with `.doit()`")
-        if term.is_Add and 0 < matrices < len(term.args):
-            raise Unreadable("a number cannot be added to a matrix")
+        if (term.is_Add or term.is_Piecewise) and 0 < matrices < len(term.args):
+            raise Unreadable("a number cannot be added to a matrix, or stand in for one")
         if term.is_Add or term.is_Mul or term.is_Pow:
             sign = " + " if term.is_Add else " * " if term.is_Mul else "**"
             return sign.join(map(self, term.args))
@@ -174,7 +179,7 @@ class Transcript:
             if not all(n.is_Integer for _, n in term.variable_count):
                 raise Unreadable(f"{term} is a derivative whose order is not a number")
             if not all(x.is_Symbol for x in term.variables):
-                return self(self._by_entry(term))
+                return self._by_entry(term)
             return f"diff({self(term.expr)}, {', '.join(map(self, term.variables))})"
         if isinstance(term, sp.Subs):  # SymPy makes the changes one after another
             if not all(x.is_Symbol for x in term.variables):  # `at` replaces a whole function
