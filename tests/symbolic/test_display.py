@@ -9,6 +9,7 @@ import pytest
 from book import ROOT, TOY_PAGE, toy_book
 
 from logitlab.symbolic import DerivationError, Scope, index, result, theorem
+from logitlab.symbolic.records.presentation import Presentation
 
 SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
 
@@ -80,8 +81,8 @@ def test_every_hypothesis_is_on_the_page():
         ("delta(k, 0) = 0", r"k \in \{1, \dots, K\}"),
         ("y[k]**2 <= Sum(y[j]**2, (j, 1, K))", r"1 \le k \le K"),
         ("z[k]**2 + K >= k", r"1 \le k \le K"),
-        ("at(z[k], k = 1) + k >= z[1] + 1", r"1 \le k \le K"),
-        ("Sum(z[k]**2, (k, 1, 1)) + k > 0", r"1 \le k \le K"),
+        ("at(z[k], k = 1) + k >= z[1] + 1", r"k \in \{1, \dots, K\}"),
+        ("Sum(z[k]**2, (k, 1, 1)) + k > 0", r"k \in \{1, \dots, K\}"),
         ("lse(0 * y) >= log(2)", r"$y$ is indexed by $\{1, \dots, K + 1\}$"),
         ("lse(0 * z) = log(K)", r"$z$ is indexed by $\{1, \dots, K\}$"),
         ("lse(0 * q) >= log(2)", r"$q$ is indexed by $\{1, \dots, m\}$"),
@@ -94,6 +95,38 @@ def test_a_size_or_range_that_the_formula_does_not_show_is_stated(line, said):
     assert said in scope.preamble(line)
     assert scope.preamble("z[k]**2 <= Sum(z[j]**2, (j, 1, K))") == ""
     assert "Suppose" not in scope.preamble("c**2 >= 0", define={"c": "z[k]"})
+
+
+def premises(scope, *lines, **options):
+    record = scope.derive("shown", "Shown", *lines, **options).record
+    return " ".join(Presentation(record).preamble(stated=True))
+
+
+def test_what_the_range_of_an_integral_holds_is_explained():
+    scope = Scope(sizes="b", variables={"x": "1, b"})
+    assert r"b \in \{1, 2, \dots\}" in scope.preamble("Integral(x, x) >= 0")
+    scope = Scope(indices={"r": "0, N"}, variables={"x": "0, dot(u, u)"}, define={"u[r]": "1"})
+    assert "$u$ is indexed by" in scope.preamble("Integral(1, x) >= 2")
+
+
+def test_a_letter_that_is_an_index_only_where_it_is_bound_is_said_to_be_whole():
+    scope = Scope("z[2]", indices={"k": "2"})
+    assert r"k \in \{1, \dots, 2\}" in scope.preamble("0 * Sum(z[k], k) + k**2 = 3*k - 2")
+    assert r"1 \le k \le 2" in scope.preamble("0 * z[k] + k**2 = 3*k - 2")
+
+
+def test_a_step_that_may_be_out_of_sight_explains_no_size_or_index():
+    scope, chains = Scope("v[n]", indices={"k": "n"}), ("Sum(1, k) = n", "n**2 >= n")
+    assert r"n \in" in premises(scope, "n**2", "= Sum(n, k)", ">= n")
+    assert r"k \in" in premises(scope, "k**2", "= k**2 + 0 * v[k]", ">= k")
+    assert r"n \in" in premises(scope, *chains, key="Squares", folded=True)
+    assert premises(scope, *chains, folded=True) == ""
+    assert scope.preamble("n < n + 1", "> Sum(1, k)") == ""
+
+
+def test_a_label_with_two_sizes_does_not_leave_open_which_is_whose():
+    assert "$A$ is indexed by" in premises(Scope("A[1, 2]"), "(A.T @ A)[1, 1] = A[1, 1]**2")
+    assert premises(Scope("A[1, 1]"), "(A.T @ A)[1, 1] = A[1, 1]**2") == ""
 
 
 def test_later_cases_yield_to_earlier_ones():

@@ -137,7 +137,7 @@ class DerivationDirective(ResultDirective):
         if folded == "all" or not (key or folded):
             return []
         statements = sheet.statements()
-        picked = display.get("conclusion") or ([-1] if key else range(len(statements)))
+        picked = sheet.featured()
         return [boxed("derivation-conclusion", *(self.statement(*statements[n]) for n in picked))]
 
     def proof(self, sheet: Presentation, display: Record, news: Premises) -> list[box]:

@@ -52,7 +52,25 @@ class Presentation:
         self.vocabulary = declarations_of(record)
         self.tex = Printer(self.vocabulary)
         self.chains = chains_of(record)
-        self.nodes = self.vocabulary.nodes(shown_trees(record))
+        used = map(self.vocabulary.names.get, self.vocabulary.mentioned(shown_trees(record)))
+        ends = [end for x in used if x and x.kind == "variable" for end in x.arguments]
+        self.nodes = self.vocabulary.nodes(shown_trees(record) + ends)
+
+    def featured(self) -> list[int]:
+        """The places of the chains whose conclusions stand above a proof, or in place of it."""
+        display = self.record.get("display", {})
+        return display.get("conclusion") or (
+            [-1] if display.get("key") else [*range(len(self.chains))]
+        )
+
+    def _in_sight(self) -> list[Tree]:
+        """What is left when the steps are folded away, as only those of a named result can be."""
+        if "name" not in self.record:
+            return shown_trees(self.record)
+        is_folded = self.record.get("display", {}).get("folded") is True
+        chains = [self.chains[n] for n in self.featured()] if is_folded else self.chains
+        lines = {id(x): x for c in chains for x in (c.first_line, *(s.line for s in c.steps))}
+        return stated_trees({**self.record, "lines": list(lines.values())})
 
     def definitions(self, trees: list[Tree] | None = None) -> list[str]:
         names = self.vocabulary.names
@@ -124,11 +142,14 @@ class Presentation:
         """Of arrays that lack an index somewhere, unless their size is plain without it."""
         given = {n.value: len(items(n.slice)) for n in self.nodes if isinstance(n, ast.Subscript)}
         found, odd = {}, self._unexplained() | self.vocabulary.dimensions - self.vocabulary.sizes
+        is_mixed = len(self.record.get("evidence", {}).get("sizes", [])) > 1  # in the label
         for node in (node for node in self.nodes if isinstance(node, ast.Name)):
             entry = self.vocabulary.names.get(node.id)
             if entry and entry.form == "[]":
                 ends = map(self._ends, entry.arguments[given.get(node, 0) :])
-                if any(not _is_usual(*pair) or pair[1] in odd for pair in ends):
+                if any(
+                    not _is_usual(a, b) or b in odd or is_mixed and b.isdigit() for a, b in ends
+                ):
                     found[node.id] = entry.arguments
         return found
 
@@ -144,8 +165,9 @@ class Presentation:
             yield from (size for index, size in places if index and ast.unparse(index) == letter)
 
     def _picks_an_entry(self, letter: str) -> bool:
-        """Whether it is an index where it is free, and not only where something binds it."""
-        names, shown = self.vocabulary, shown_trees(self.record)
+        """Whether it is an index where it is free, and in the statement if it is free there."""
+        names, shown = self.vocabulary, self._in_sight()
+        shown = shown if letter in names.free(ast.Tuple(shown)) else shown_trees(self.record)
         through = (names[n].body for n in names.mentioned(shown) if letter in names.free(parse(n)))
         parts: list[ast.AST] = [*shown, *filter(None, through)]
         for part in parts:  # the list grows as it is read
@@ -160,7 +182,7 @@ class Presentation:
     def _unexplained(self) -> set[str]:
         """The sizes in use that are not in the label, nor the end of a sum from 1, nor of an I."""
         counts = {*self.record.get("sizes", {})}
-        for node in (node for node in self.nodes if isinstance(node, ast.Call)):
+        for node in (x for x in self.vocabulary.nodes(self._in_sight()) if isinstance(x, ast.Call)):
             ranges = node.args[1:] if called(node) in ("Sum", "Product") else []
             spans = (tuple(map(ast.unparse, items(r)[1:])) or self._ends(r) for r in ranges)
             counts |= {high for low, high in spans if low == "1"}
@@ -195,7 +217,7 @@ class Presentation:
     def _range(self, name: str) -> str:
         entry, tex = self.vocabulary[name], self.tex.name(name)
         low, high = map(self.tex, entry.arguments)
-        if entry.kind == "index" and not list(self._indexed_by(name)):
+        if entry.kind == "index" and not self._picks_an_entry(name):
             return rf"{tex} \in {self._extent(ast.Name(name))}"
         less = r"\le" if entry.closed else "<"
         if low == r"-\infty":
