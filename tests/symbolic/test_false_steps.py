@@ -280,6 +280,12 @@ def test_moving_ends_take_no_value_from_an_integrand_between_equal_ends(unsample
     assert LINE.audit(window, given="a >= 0")[-1].status == "proved"
 
 
+def test_a_derivative_in_a_declared_range_does_not_hold_a_tied_name_still():
+    scope = Scope("y c", variables={"x": "0, 1 + diff(y, c)"})
+    with pytest.raises(DerivationError, match="hold `y` still"):
+        scope.audit("Integral(1, x) = 1", given="y = c")
+
+
 def test_a_function_whose_values_are_arrays_is_not_given_a_number():
     with pytest.raises(DerivationError, match="are arrays"):
         TIED.audit("at(F(c), F(u) = u) = c", define={"F(u)": "u * v"})

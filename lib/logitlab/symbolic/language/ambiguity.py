@@ -40,7 +40,8 @@ def refuse_hidden_dependence(record: Record) -> None:
     held = set(fixed).union(*(declared.free(side) for x in particular for side in x[::2]))
     for tree, taken in _settings(declared, record):
         _refuse_single_entry(declared, tree, taken | set(fixed))
-    for node in declared.nodes(shown):
+    bounds = [end for name in declared.mentioned(shown) for end in declared[name].arguments]
+    for node in declared.nodes(shown + bounds):
         _refuse_operator(declared, node)
         _refuse_moved_range(declared, node)
         if isinstance(node, ast.Call) and (moved := moved_by(node) & declared.names.keys()):
