@@ -200,7 +200,7 @@ def test_missing_values_are_refused_dropped_or_filled_with_their_rows_named(read
         read(content)
     dropped = read(content, missing="drop")
     assert (dropped.X.tolist(), dropped.dropped_rows) == ([[1, 0], [7, 1]], (4, 5, 6))
-    assert "rows 4, 5, 6" in dropped.notes[0]
+    assert "rows 4, 5, 6 (3 of 5)" in dropped.notes[0]
     filled = read(content, missing="fill")
     assert filled.X.tolist() == [[1, 1, 0], [3, 1, 0], [3, 0, 0], [7, 0, 1]]
     assert (filled.dropped_rows, filled.filled_rows) == ((6,), (4, 5))

@@ -151,6 +151,14 @@ def test_after_a_reload_the_reader_is_asked_for_their_file_again(visit, toy_addr
     expect(cell.get_by_role("status")).to_contain_text("name the target")
     page.reload()
     expect(cell.get_by_role("status")).to_contain_text("choose it again")
+    later = page.locator(".runnable").nth(3)
+    expect(later.get_by_role("status")).to_have_text("Not yet run with your file.")
+
+
+def test_running_onwards_names_the_cell_that_failed(cells):
+    write(cells[3], "1 / 0")
+    press(cells[2], "Run all below")
+    cells[2].get_by_text("Stopped at the cell “1 / 0…”.").wait_for()
 
 
 @pytest.mark.parametrize(

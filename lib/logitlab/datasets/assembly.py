@@ -100,7 +100,8 @@ def _rows_to_keep(
     if lost.all():
         raise ValueError(f"No rows are left: values are missing from {where}.")
     why = f"values are missing from {where}" if missing == "drop" else "the target is missing"
-    return ~lost, [f"Dropped {_listed(rows[lost])}: {why}."] if lost.any() else []
+    note = f"Dropped {_listed(rows[lost])} ({lost.sum():,} of {len(lost):,}): {why}."
+    return ~lost, [note] if lost.any() else []
 
 
 def _target(column: Column, t: np.ndarray) -> tuple[np.ndarray, str]:

@@ -26,15 +26,18 @@ export class Cell extends Runner {
     this.#box = box;
     cells.set(this.number, this);
     if (this.code.isEdited) this.changed(true);
+    else this.#showIfStale();
     if (this.button("file")) this.#offerFile();
   }
 
   #offerFile() {
     this.on("file", () => chooseFile(".csv,.tsv,.txt", (file) => this.#use(file)));
     this.on("onwards", () => this.#runOnwards());
-    if (fileLine(this.code.text) !== fileLine(this.code.original)) {
-      this.say("Your file was not kept. Press “Use my file” to choose it again.");
-    }
+    if (this.#namesAnotherFile) this.say("Your file was not kept. Press “Use my file” to choose it again.");
+  }
+
+  get #namesAnotherFile() {
+    return Boolean(this.button("file")) && fileLine(this.code.text) !== fileLine(this.code.original);
   }
 
   get #earlier() {
@@ -95,7 +98,7 @@ export class Cell extends Runner {
   #whyStale() {
     if (this.code.text !== (this.hasRun ? this.#ran.code : this.code.original)) return "Edited, and not yet run.";
     if (this.hasRun) return this.#ran.above === this.#above ? "" : "Something above has changed since this ran.";
-    const followsFile = this.#earlier.some((cell) => cell.#filesChosen);
+    const followsFile = this.#earlier.some((cell) => cell.#filesChosen || cell.#namesAnotherFile);
     return followsFile && this.#box.querySelector(".cell_output") ? "Not yet run with your file." : "";
   }
 
@@ -114,7 +117,7 @@ export class Cell extends Runner {
   async #runOnwards() {
     for (const cell of this.#later.filter((one) => one.#box.checkVisibility())) {
       this.say("Running the cells below…");
-      if (!(await cell.run())) return this.say("Stopped at a cell below.");
+      if (!(await cell.run())) return this.say(`Stopped at ${nameOf(cell)}.`);
     }
     this.say("The cells below have run.");
   }
@@ -134,12 +137,14 @@ export class Cell extends Runner {
 
 const fileLine = (/** @type {string} */ code) => code.match(FILE_LINE)?.[0];
 
+/** @param {{code: {text: string}}} cell */
+const nameOf = (cell) => `the cell “${cell.code.text.trim().split("\n")[0].slice(0, OPENING_CHARACTERS)}…”`;
+
 /** @param {number} number */
 function linkTo(number) {
   const cell = cells.get(number);
   if (!cell) return "folded code above";
-  const opening = cell.code.text.trim().split("\n")[0].slice(0, OPENING_CHARACTERS);
-  const link = element("button", "cell-link", `the cell “${opening}…”`);
+  const link = element("button", "cell-link", nameOf(cell));
   link.type = "button";
   link.onclick = () => {
     cell.tools.scrollIntoView({ block: "center" });
