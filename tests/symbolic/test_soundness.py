@@ -37,6 +37,7 @@ BELOW = {"binary": "c", "variables": {"x": "0, c + 1"}}
 CHAINED = {"real": "z", "define": {"p": "sigma(z)", "q": "p**2", "k(u)": "at(p, z = u)"}}
 MEAN_VALUE = theorem("T", "f(a + h) = f(a) + h * f'(b)", some="b")
 BETWEEN = theorem("T", "f'(b) = f'(a) + (b - a) * f''(y)", some="y")
+SIGN_OF = {"real": "f(u) g(u)", "integer": "m(u)", "variables": {"t": "-oo, oo"}}
 OPERATORS = ARRAYS | {
     "define": {"D(u)": "diff(u, h)", "E(u)": "Sum(a[i] * u, i)", "V(w)": "E(w**2) - E(w)**2"}
 }
@@ -158,6 +159,12 @@ UNPROVED = [
     case(UNIT, "f'(0)**2 >= 0", given="f(t)**3 = t**2", example={"f(t)": "(t**2)**(1/3)"}),
     case({"integer": "m(u)"}, "limit(m(y), y, 0) = m(0)", given=["m(0) = 0", "m(1) = 1"]),
     case({"binary": "t(u)"}, "Integral(t(y), (y, 0, 1)) >= 0", given="t(0) != t(1)"),
+    # The slope of a hypothesis, across a jump in a function that the slope does not differentiate
+    *(case(SIGN_OF, f"f'(0) = {sign.replace('(t)', '(0)')}", given=[apart, f"f(t) = t * {sign}"])
+      for apart, sign in (("g(t) != 0", "abs(g(t)) / g(t)"),
+                          ("m(t) != 0", "(1 if m(t) > 0 else -1)"))),
+    # A remainder in a name that has no value
+    *(case(LINE, "x = O(q)", define={"q": q}) for q in ("x * y / y", "sqrt(x)**2")),
     # A chain with no conclusion
     case(LINE, "x < x + 1", "> x", "x < x"),
     # A remainder in h, beside an index whose range moves with h
@@ -276,6 +283,11 @@ REFUSED = [
      {"given": "x > 0"}, "may depend on x"),
     ({"real": "lambda b"}, ("R'(lambda) = b", theorem("T", "b > lambda", some="b")),
      {"define": {"R(lambda)": "lambda * b"}}, "may depend on lambda"),
+    (ARRAYS | {"integer": "n"}, ("Sum(1, i, (k, 1, n)) = N * n", theorem("T", "n = i", some="n")),
+     {}, "may depend on i"),
+    *((LINE | {"variables": {"t": ends}}, (line, MEAN_VALUE), {}, "may depend on h")
+      for ends, line in (("0, diff(h * b**2, h)", "Integral(1, t) = b**2"),
+                         ("0, b**2", "Integral(1, (x, 0, 1), (h, 0, 1), t) = b**2"))),
     # Entry by entry, printed as matrix algebra
     (LINE, "[[1,2],[2,1]]**(-1) = [[1,1/2],[1/2,1]]", {}, "matrix algebra"),
     (ARRAYS, "hessian(v[1] * v[N], v) >= 0", {}, "matrix algebra"),
@@ -352,6 +364,10 @@ def test_is_refused_with_the_reason(scope, line, options, reason):
         case(LINE, ("diff(b*x, x) = b", theorem("T", "Integral(x - b, (x, 0, 1)) = 0", some="b"))),
         case(ARRAYS, ("q[1] = q[N]", theorem("T", "h = v[i]", some="h")), define={"q[j]": "h"}),
         case(ARRAYS, "i * h = O(h)"),
+        case(LINE, "x = O(q)", define={"q": "x * y / y"}, given="y > 0"),
+        case(LINE, ("Integral(1, (y, 0, 1), (h, 0, b**2)) = b**2", MEAN_VALUE)),
+        case(SIGN_OF, "f'(t) = abs(g(0))", given="f(t) = t * abs(g(0))"),
+        case(SIGN_OF, "f'(t) - g'(t) = 1", given="f(t) = t + g(t)"),
         case(LINE, "x < x + 1", "> x", "x = x"),
         case({"real": "y", "binary": "t(u)"}, "diff(y * t(0), y) = t(0)", given="t(0) != t(1)"),
         case(BELOW, "at(Integral(1, x), c = 5) = 6", "at(x + c, c = 5, x = 1) = 6"),
@@ -521,6 +537,7 @@ def test_check_does_not_misread_a_sympy_object():
         check(x, 1, given=[sp.Eq(sp.Matrix([x, y]), 1, evaluate=False)]),
         check(sp.Subs(f(x) + f(y), f(x), 0), 0),
         check(sp.Subs(a[i] + a[j], a[i], 0), 0),
+        check(sp.Subs(a[i], a.label, x), a[i]),
         check(sp.KroneckerDelta(i, j, (0, 3)), sp.KroneckerDelta(i, j)),
     ]
     assert {verdict.status for verdict in verdicts} == {"undecided"}
@@ -568,6 +585,9 @@ def test_added_smoothness_is_stated():
     assert "$f$ continuous" in scope.preamble(line)
     summed = "Sum(limit(f(x), x, 0), (j, 2, N)) = (N - 1) * f(0)"
     assert "continuous" in scope.audit(summed, sizes={"N": [1, 2]})[-1].message
+    either = "limit((f(x) if N == 1 else g(x)), x, 0) = (f(0) if N == 1 else g(0))"
+    message = scope.audit(either, sizes={"N": [1, 2]})[-1].message
+    assert "`f` to be continuous" in message and "`g` to be continuous" in message
     assert "differentiable" in scope.preamble("f'(x) - f'(x) = 0")
     assert "$f$ continuous" in scope.preamble("diff(1 if f(x) > 0 else 0, x) = 0", given="f(x) > 0")
 

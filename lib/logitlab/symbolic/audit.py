@@ -46,13 +46,15 @@ def audited(record: Record, resolve: Resolver) -> list[Line]:
                 found.append(replace(line, counterexample=example.values, message=message))
             else:
                 found.append(replace(line, message=_sentence(outcome.message)))
-        worst = [max(pair, key=_badness) for pair in zip(worst or found, found)]
+        worst = list(map(_worse, worst or found, found))
     return worst
 
 
-def _badness(line: Line) -> tuple[int, int]:
-    """A line that stands fares worse where its message has more smoothness to own up to."""
-    return (BADNESS[line.status], 0) if line.status in BADNESS else (0, len(line.message))
+def _worse(first: Line, second: Line) -> Line:
+    """A line that stands at two sizes owns up to the smoothness that it takes at each."""
+    if BADNESS.keys() & {first.status, second.status} or second.message in first.message:
+        return max(first, second, key=lambda line: BADNESS.get(line.status, 0))
+    return replace(first, message=f"{first.message} {second.message}".strip())
 
 
 def _sentence(words: str) -> str:

@@ -6,6 +6,7 @@ from ..errors import DerivationError
 from ..language.chains import Record, chains_of, chosen_names, shown_trees, theorems_of
 from ..language.declarations import Declarations
 from ..language.syntax import (
+    BINDERS,
     DERIVATIVES,
     Tree,
     assignment,
@@ -77,4 +78,11 @@ def _instances(record: Record) -> list[Tree]:
 
 
 def _moving(names: Declarations, trees: list[Tree]) -> list[ast.Call]:
-    return [part for part in names.nodes(trees) if isinstance(part, ast.Call) and moved_by(part)]
+    """The calls that move a name, in declared ranges too. A later range is inside an earlier."""
+    bounds = [end for name in names.mentioned(trees) for end in names[name].arguments]
+    calls = [c for c in names.nodes(trees + bounds) if isinstance(c, ast.Call) and moved_by(c)]
+    for n, call in enumerate(calls):  # the list grows as it is read
+        if called(call) in BINDERS and len(call.args) > 2:
+            calls.append(inner := ast.Call(call.func, call.args[:1] + call.args[2:], []))
+            calls[n] = ast.Call(call.func, [inner, call.args[1]], [])
+    return calls

@@ -21,12 +21,14 @@ def slopes_of(known: Context, fact: Fact) -> Iterator[Fact]:
     The interval must have length, and no more smoothness is used than has been taken already.
     """
     for x in fact.over if fact.relation == "=" else ():
-        term = fact.term
+        term, taken = fact.term, known.smoothness
+        if any(x in symbols(c) and c.args[0].name not in taken for c in parts(term, Apply)):
+            continue  # the function may jump, even if no slope shows its derivative
         for _ in range(0 if x.is_integer or not known.is_filled(x) else MOST_DERIVATIVES):
             if not all(map(known.shows, regularity(term, {x}, smooth=True))):
                 break
             term = derivative(term, x)
-            calls, taken = list(parts(term, Apply)), known.smoothness
+            calls = list(parts(term, Apply))
             if not calls or any(order_of(c) > taken.get(c.args[0].name, 0) for c in calls):
                 break
             yield Fact(term, "=", fact.over)

@@ -88,7 +88,10 @@ class Walk:
                 value, conditions = Tensor(self.meaning.end(tree, {})), list[Condition]()
             else:
                 value, conditions = self.meaning.read(main)
-            small = order and (self.meaning.lookup(order[0], self.meaning.base).number(), order[1])
+            small = None
+            if order:
+                h, needed = self.meaning.read(parse(order[0]))
+                small, conditions = (h.number(), order[1]), conditions + needed
             self._sides[tree] = Side(tree, value, tuple(conditions), small)
         return self._sides[tree]
 

@@ -52,6 +52,8 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
         return Check("undecided", message=str(reason))
     except RecursionError:
         return Check("undecided", message="it is nested more deeply than Python's limit allows")
+    if both := [x for x in write.names if isinstance(x, sp.IndexedBase) and x.label in write.names]:
+        return Check("undecided", message=f"{both[0]} names both a symbol and an array")
     record = {"scope": {"declare": write.declare}, "given": write.given + texts, "lines": lines}
     originals = {name: thing for thing, name in write.names.items()}
 
