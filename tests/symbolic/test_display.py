@@ -45,6 +45,9 @@ SCOPE = Scope("a b c z lambda x1 v[D] w[D] A[D, D] f(u)", indices={"j m": "D"})
         ("2**Sum(v[j], j)", r"2^{\sum_{j=1}^{D} v_{j}}"),
         ("A @ xlogy(v, w) + xlogy(A @ v, w)", r"A (v \odot \log w) + A v \odot \log w"),
         ("xlogy(a, w) + grad(v[1], v) * v[1]", r"a \log w + (\nabla_{v} v_{1}) v_{1}"),
+        ("-grad(a, a) * a + grad(v, v) @ v", r"(-\nabla_{a} a) a + (\nabla_{v} v) v"),
+        ("Product(v[j] * a, j)", r"\prod_{j=1}^{D} (v_{j} a)"),
+        ("Product(a * v[j], j)", r"\prod_{j=1}^{D} a v_{j}"),
         ("7.70 * lambda * x1", r"7.70 \lambda x_{1}"),
         ("f''(a) + diff(sigma(z), z)", r"f''(a) + \frac{d\sigma(z)}{dz}"),
         ("diff(a*b, a) * c", r"(\frac{\partial}{\partial a} (a b)) c"),
@@ -166,6 +169,10 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
          "F(A)[1, 2] = 0", "algebra"),
         ({"real": "X[2, 3] P[3, 2] Q[3, 2]", "define": {"F(s, r)": "(X @ s) * (X @ r)"}},
          "F(P, Q) = F(Q, P)", "algebra"),
+        ({"real": "x", "define": {"g(u, v)": "u"}}, "at(partial(g, y)(x, y), y = 1) = 1",
+         "takes a position"),
+        ({"real": "a b f(u)"}, "at(f(a) + f(b), f(a) = 0) = 0", "names one point"),
+        ({"real": "f(u)"}, "Sum(at(f(j) + f(0), f(j) = 1), (j, 1, 2)) = 4", "names one point"),
         ({}, "[1, 1] = 1 = [1, 1, 1]", "do not agree"),
         ({"real": "A[2, 2]"}, "[[A, A], [A, A]]**2 = [[A*A, A*A], [A*A, A*A]]", "block matrix"),
         ({"real": "v[2] w[2]"}, "[[v, w]] @ [1, 0] = [[v[1], w[1]]]", "block matrix"),
@@ -181,7 +188,7 @@ def test_the_label_sees_through_a_defined_size_and_another_base():
           for body in ("A.T", "A @ B")),
         *(({"real": "A[2, 2] v[2] f(u)", "define": {"w": "2 * v"}}, *pair) for pair in (
             ("Integral(norm(w)**2, (w, 0, 1)) = 1/3", "moves one number"),
-            ("at(f(v), f(v) = norm(v)**2) = v * v", "passes it an array"),
+            ("at(f(v), f(w) = norm(w)**2) = v * v", "passes it an array"),
             ("at(f(0 * A), f(u) = exp(u)) = [[1, 1], [1, 1]]", "passes it an array"),
             ("det(A if 0 > 1 else 1) = 0", "matrix algebra"),
             ("det(A if v[1]**2 < 0 else 1) = 0", "matrix algebra"),
@@ -215,6 +222,11 @@ def test_an_entry_a_defined_number_and_a_zero_matrix_are_accepted():
     lines = ("at(f(v[1]), f(u) = u**2) = v[1]**2", "Integral(w, (w, 0, 1)) = 1/2", "F(v) = v + v",
              "det(A if v[1]**2 < 0 else 0) = 0")  # fmt: skip
     assert scope.derive("shown", "Shown", *lines).label.startswith("proved")
+
+
+def test_a_function_may_be_replaced_under_the_letter_of_its_integral():
+    line = "at(Integral(f(x), (x, 0, 1)), f(x) = x**2) = 1/3"
+    assert Scope("x f(u)").audit(line)[-1].status == "proved"
 
 
 def test_softmax_takes_one_row_and_a_size_that_may_be_1():

@@ -280,6 +280,36 @@ def test_moving_ends_take_no_value_from_an_integrand_between_equal_ends(unsample
     assert LINE.audit(window, given="a >= 0")[-1].status == "proved"
 
 
+MARGINS = Scope("a f(u) g(u)", positive="P(u)", integer="M(u)", variables={"y": "0, 1"})
+VARIED = "variation(Integral(f(y) + 0 * {}, y), f(1/2)) = 1"
+
+
+@pytest.mark.parametrize(
+    ("line", "given"),
+    [
+        ("diff(Integral(sqrt(exp(-1/y) + a)**2 - exp(-1/y), y), a) = 1", "a >= 0"),
+        ("at(diff(Integral((1 + a/y) / (1 + a/y), y), a), a = 0) = 0", []),
+        ("diff(Integral(0 * log(a + (y if y > 0 else 1)), y), a) = 0", "a >= 0"),
+        ("diff(Integral(0 * log(a + 1 / (1 + M(y)**2)), y), a) = 0", "a >= 0"),
+        (VARIED.format("(sqrt(f(y)) if y > 1/2 else 0)"), "f(y) = y - 1/2"),
+        (VARIED.format("sqrt(f(y) + (y - 1/2 if y > 1/2 else 1))"), "f(y) >= 0"),
+        ("variation(Integral(f(y) * M(y), y), f(1/2)) = M(1/2)", "Integral(f(y) * M(y), y) = 0"),
+    ],
+)
+def test_a_small_change_must_suit_the_whole_of_an_integral(line, given, unsampled):
+    with pytest.raises(DerivationError, match=r"step \d"):
+        MARGINS.derive("false", "A false step", line, given=given)
+
+
+def test_a_margin_that_rests_on_continuity_says_so():
+    line = "diff(Integral(sqrt(P(y) + a)**2 - P(y), y), a) = 1"
+    last = MARGINS.audit(line, given="a >= 0")[-1]
+    assert last.status == "proved" and "`P` to be continuous" in last.message
+    line = "variation(Integral(f(y) * g(y), y), f(1/2)) = g(1/2)"
+    last = MARGINS.audit(line, given="finite(Integral(f(y) * g(y), y))")[-1]
+    assert last.status == "proved" and "`g` to be continuous" in last.message
+
+
 def test_a_derivative_in_a_declared_range_does_not_hold_a_tied_name_still():
     scope = Scope("y c", variables={"x": "0, 1 + diff(y, c)"})
     with pytest.raises(DerivationError, match="hold `y` still"):

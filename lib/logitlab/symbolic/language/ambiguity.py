@@ -60,24 +60,26 @@ def _relations(texts: Iterable[str]) -> list[Relation]:
 
 def _settings(declared: Declarations, record: Record) -> Iterator[tuple[Tree, set[str]]]:
     """Each formula, with the names that have one value in it."""
-    numbers = {name for name, entry in declared.names.items() if entry.kind != "index"}
     for chain in chains_of(record):
         trees = [chain.start, *(link.tree for link in chain.steps), *map(parse, chain.when)]
-        yield ast.Tuple(trees), numbers | declared.free(ast.Tuple(trees))
-    yield from ((tree, numbers | declared.free(tree)) for tree in shown_trees(record))
+        yield ast.Tuple(trees), declared.free(ast.Tuple(trees))
+    yield from ((tree, declared.free(tree)) for tree in shown_trees(record))
     for entry in declared.names.values():
         if entry.body:
-            yield entry.body, numbers | declared.free(entry.body) | names_in(parse(entry.key))
+            yield entry.body, declared.free(entry.body) | names_in(parse(entry.key))
 
 
 def _refuse_single_entry(declared: Declarations, tree: ast.AST, taken: set[str]) -> None:
-    """`at(y, z[k] = 0)` replaces every entry, which it would not seem to if k named one of them."""
+    """`at(y, z[k] = 0)` replaces every entry, which it would not seem to if k named one of them.
+    Likewise `at(y, f(a) = 0)` replaces every value."""
     changes = tree.args[1:] if isinstance(tree, ast.Call) and called(tree) == "at" else []
     for target, _ in map(assignment, changes):
         _, form, letters = head(target)
-        if form == "[]" and (clash := sorted(taken.intersection(map(ast.unparse, letters)))):
+        numbers = {n for n, entry in declared.names.items() if entry.kind != "index"}
+        what, single = ("entry", taken | numbers) if form == "[]" else ("point", taken)
+        if clash := sorted(single.intersection(map(ast.unparse, letters))):
             raise DerivationError(
-                f"`{text_of(target)}` stands for every entry, but `{clash[0]}` names one entry "
+                f"`{text_of(target)}` stands for every {what}, but `{clash[0]}` names one {what} "
                 "here. Use another letter"
             )
     for child in ast.iter_child_nodes(tree):

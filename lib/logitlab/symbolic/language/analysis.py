@@ -110,6 +110,8 @@ def slope_of(meaning: Meaning, moved: Callable[[Expr], Tensor]) -> Tensor:
             closed = _closed_range(condition, nudge)
             condition = replace(condition, inside=tuple(closed.get(x, x) for x in condition.inside))
             meaning.conditions.append(_strictly(condition, substitute(fact.term, closed | rest)))
+            term, points = substitute(fact.term, closed), set(closed.values())
+            _need_continuity(meaning, condition, term, points, rest)
     slope = derivative(value.entry, nudge)
     measure(slope)
     meaning.smoothness.note_derivatives(slope)
@@ -122,6 +124,17 @@ def _strictly(condition: Condition, term: Expr) -> Condition:
     if condition.kind == "kink" or strict.relation != condition.fact.relation:
         need += " for the derivative to exist"
     return replace(condition, fact=strict, need=need, kind="sign")
+
+
+def _need_continuity(
+    meaning: Meaning, condition: Condition, term: Expr, points: set[Expr], rest: dict[Expr, Expr]
+) -> None:
+    """A term may be positive all along a range and yet leave no margin, unless it is continuous."""
+    meaning.smoothness.note_moved(term, points)
+    need = f"{condition.need}, with continuity along the range"
+    for fact in regularity(term, points, smooth=False):
+        at_rest = Fact(substitute(fact.term, rest), fact.relation)
+        meaning.conditions.append(replace(condition, fact=at_rest, need=need, kind="sign"))
 
 
 def _closed_range(condition: Condition, nudge: Expr) -> dict[Expr, Expr]:
@@ -206,10 +219,15 @@ def variation_of(meaning: Meaning, functional: Tree, wrt: Tree, env: Bindings) -
         value = meaning.number(functional, env)
     meaning.conditions += inner
     for condition in (c for c in inner if function in symbols(c.fact.term)):
+        term, points = condition.fact.term, [x for x in condition.inside if not x.is_integer]
+        if points:  # a change in f spreads past the edge of a case
+            condition = replace(condition, guards=())
         if condition.kind == "converges":  # even an integral that cancels must have a fit form
-            variation(condition.fact.term, function, point)
+            variation(term, function, point)
+            points, term = term.opened()
         else:
-            meaning.conditions.append(_strictly(condition, condition.fact.term))
+            meaning.conditions.append(_strictly(condition, term))
+        _need_continuity(meaning, condition, term, set(points), {})
     masks = {p: sp.Dummy(real=True) for p in parts(value, Integral) if function in symbols(p)}
     for integral in masks:
         (x,), body = integral.opened()

@@ -137,6 +137,8 @@ def _operands(call: ast.Call) -> list[Tree]:
         case ast.Name():
             return call.args
         case ast.Call(ast.Name("partial"), [ast.Name(), _, *_] as slots, []):
+            if not all(isinstance(slot, ast.Constant) for slot in slots[1:]):
+                raise DerivationError(f"partial takes a position, as in {FORMS['partial']}")
             return [*slots, *call.args]
     raise DerivationError(f"`{text_of(call.func)}` is not a function; is a * missing?")
 

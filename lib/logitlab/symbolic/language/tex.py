@@ -211,8 +211,8 @@ class Printer:
             return self.juxtaposed(self.row(left), right, last)[0], DOT
         if isinstance(tree.op, ast.Mult) and self.rank(left) and self.rank(right):
             return self.dot(left, right, r"\odot")
-        slope = syntax.moved_by(left.right if isinstance(left, ast.BinOp) else left, ("grad",))
-        swallows = slope & self.vocabulary.free(right) and not self.rank(right)  # ∇f g
+        slope = {x for part in ast.walk(left) for x in syntax.moved_by(part, ("grad",))}
+        swallows = slope & self.vocabulary.free(right)  # ∇f g
         return self.juxtaposed(fenced(self(left)) if swallows else self.closed(left), right, last)
 
     def starts_with_row(self, t: Tree) -> bool:
@@ -324,7 +324,9 @@ class Printer:
             else:
                 sign = r"\sum" if kind == "Sum" else r"\prod"
                 signs.append(f"{sign}_{{{self(letter)}={low}}}^{{{high}}}")
-        return f"{''.join(signs)} {self(body, DOT)}{''.join(letters)}"
+        last = body.right if isinstance(body, ast.BinOp) and type(body.op) is ast.Mult else letter
+        trails = kind == "Product" and name_in(letter) not in self.vocabulary.free(last)  # Π a_j b
+        return f"{''.join(signs)} {self(body, ATOM if trails else DOT)}{''.join(letters)}"
 
     def derivative(self, kind: str, body: Tree, wrt: list[Tree]) -> Piece:
         if kind in ("grad", "hessian"):
