@@ -316,6 +316,17 @@ def test_a_derivative_in_a_declared_range_does_not_hold_a_tied_name_still():
         scope.audit("Integral(1, x) = 1", given="y = c")
 
 
+def test_a_later_range_does_not_hold_a_tied_name_still():
+    with pytest.raises(DerivationError, match="hold `y` still"):
+        Scope("x y").audit("Integral(1, (x, 0, 1), (t, 0, y)) = y", given="y = x**2")
+
+
+def test_a_formula_in_at_is_not_differentiated_across_a_jump():
+    scope = Scope("f(u)", integer="m(u)", variables={"t": "-oo, oo"})
+    line = "at(f'(0), f(u) = (1 if m(u) > 0 else -1)) = 0"
+    assert scope.audit(line, given="m(t) != 0", example={"m(t)": "1"})[-1].status != "proved"
+
+
 def test_a_function_whose_values_are_arrays_is_not_given_a_number():
     with pytest.raises(DerivationError, match="are arrays"):
         TIED.audit("at(F(c), F(u) = u) = c", define={"F(u)": "u * v"})

@@ -270,6 +270,7 @@ def test_variables_and_constraints_may_come_in_any_container(several):
     [
         lambda: check(x, 0, ">", given="x > 0"),
         lambda: check(x, 0, ">", given=True),
+        lambda: check(x, 0, ">", given={x > 0: False}),
         lambda: lagrange_candidates(sp.Matrix([x * y]), x + y, [x, y]),
         lambda: lagrange_candidates(x * y, None, [x, y]),
         lambda: functional_derivative(sp.Eq(x, 1), sp.Function("f")(x)),

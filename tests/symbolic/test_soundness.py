@@ -283,9 +283,10 @@ REFUSED = [
      {"given": "x > 0"}, "may depend on x"),
     ({"real": "lambda b"}, ("R'(lambda) = b", theorem("T", "b > lambda", some="b")),
      {"define": {"R(lambda)": "lambda * b"}}, "may depend on lambda"),
-    (ARRAYS | {"integer": "n"}, ("Sum(1, i, (k, 1, n)) = N * n", theorem("T", "n = i", some="n")),
+    (ARRAYS | {"integer": "n"}, ("Sum(1, i, (k, 1, n)) = N * n", theorem("T", "n > i", some="n")),
      {}, "may depend on i"),
-    *((LINE | {"variables": {"t": ends}}, (line, MEAN_VALUE), {}, "may depend on h")
+    *((LINE | {"variables": {"t": ends}}, (line, theorem("T", "b > h", some="b")), {},
+       "may depend on h")
       for ends, line in (("0, diff(h * b**2, h)", "Integral(1, t) = b**2"),
                          ("0, b**2", "Integral(1, (x, 0, 1), (h, 0, 1), t) = b**2"))),
     # Entry by entry, printed as matrix algebra

@@ -44,13 +44,13 @@ def refuse_hidden_dependence(record: Record) -> None:
     for node in declared.nodes(shown + bounds):
         _refuse_operator(declared, node)
         _refuse_moved_range(declared, node)
-        if isinstance(node, ast.Call) and (moved := moved_by(node) & declared.names.keys()):
-            for name in sorted(moved):
-                # What is supposed for every value of a letter ties nothing to that letter.
-                is_general = declared[name].is_letter and name not in fixed
-                supposed = particular if is_general else particular + general
-                _refuse_ingredients(declared, node, name, moved)
-                _refuse_ties(declared, node, name, moved, supposed, held)
+    for call in declared.moves(shown):
+        for name in sorted(moved := moved_by(call) & declared.names.keys()):
+            # What is supposed for every value of a letter ties nothing to that letter.
+            is_general = declared[name].is_letter and name not in fixed
+            supposed = particular if is_general else particular + general
+            _refuse_ingredients(declared, call, name, moved)
+            _refuse_ties(declared, call, name, moved, supposed, held)
 
 
 def _relations(texts: Iterable[str]) -> list[Relation]:

@@ -275,6 +275,7 @@ def replacement(
         # `at` may have to differentiate the formula; a citation checks what its source needs.
         integrals = [c.fact.term for c in conditions if c.kind == "converges"]  # which may cancel
         for term in (body, *integrals) if owner is meaning else ():
+            meaning.smoothness.note_moved(term, set(parameters))
             for fact in regularity(term, set(parameters), smooth=True):
                 meaning.need(fact.term, fact.relation, f"`{text_of(value)}` to be smooth")
         return Formula(parameters, body)

@@ -7,7 +7,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import DerivationError
-from .syntax import BINDERS, Tree, assignment, called, head, items, name_in, names_in, parse, primed
+from .syntax import (
+    BINDERS,
+    Tree,
+    assignment,
+    called,
+    head,
+    items,
+    moved_by,
+    name_in,
+    names_in,
+    parse,
+    primed,
+)
 
 ENTRYWISE = "exp log sqrt sin cos tanh abs max min sigma logit softplus relu delta xlogy".split()  # noqa: SIM905
 BUILT_IN = frozenset(
@@ -198,6 +210,19 @@ class Declarations:
         """Every part of the trees, and of the definitions that they use."""
         bodies = [body for name in self.mentioned(trees) if (body := self[name].body)]
         return [node for tree in trees + bodies for node in ast.walk(tree)]
+
+    def moves(self, trees: list[Tree]) -> list[ast.Call]:
+        """The calls that move a name, in definitions and declared ranges too.
+
+        A sum or integral with several ranges comes as one for each, a later inside an earlier.
+        """
+        bounds = [end for name in self.mentioned(trees) for end in self[name].arguments]
+        calls = [c for c in self.nodes(trees + bounds) if isinstance(c, ast.Call) and moved_by(c)]
+        for n, call in enumerate(calls):  # the list grows as it is read
+            if called(call) in BINDERS and len(call.args) > 2:
+                calls.append(inner := ast.Call(call.func, call.args[:1] + call.args[2:], []))
+                calls[n] = ast.Call(call.func, [inner, call.args[1]], [])
+        return calls
 
     def pruned(self, trees: Iterable[Tree]) -> dict[str, Any]:
         """The plain data of the part of the scope that the trees need."""

@@ -6,7 +6,6 @@ from ..errors import DerivationError
 from ..language.chains import Record, chains_of, chosen_names, shown_trees, theorems_of
 from ..language.declarations import Declarations
 from ..language.syntax import (
-    BINDERS,
     DERIVATIVES,
     Tree,
     assignment,
@@ -43,18 +42,18 @@ def refuse_holding_still(
     shown = shown_trees(record)
     defined = {name: body for name in names.mentioned(shown) if (body := names[name].body)}
     formulas = [(parse(names[name].key), body) for name, body in defined.items()]
-    changes = (c.args[1:] for c in _moving(names, shown) if called(c) == "at")
+    changes = (c.args[1:] for c in names.moves(shown) if called(c) == "at")
     formulas += [assignment(change) for several in changes for change in several]
     for chain in chains_of(record):  # O(h) moves h through the whole of its chain
         whole = ast.Tuple([chain.start, *(link.tree for link in chain.steps)])
         formulas += [(parse(f"O({o[0]})"), whole) for x in whole.elts if (o := remainder(x)[1])]
 
     def moved(trees: list[Tree], *formulas: tuple[Tree, Tree]) -> set[str]:
-        moves = [(moved_by(call), call.args[0]) for call in _moving(names, trees)]
+        moves = [(moved_by(call), call.args[0]) for call in names.moves(trees)]
         moves += [(names_in(ast.Tuple(head(key)[2])), body) for key, body in formulas]
         return set().union(*(xs for xs, body in moves if chosen in names.free(body) - xs))
 
-    slopes = [c for c in _moving(names, instance) if called(c) in (*DERIVATIVES, "variation")]
+    slopes = [c for c in names.moves(instance) if called(c) in (*DERIVATIVES, "variation")]
     held = moved(shown, *formulas) - moved([*slopes])
     held = held.union(*(names.free(defined[x]) - names.dimensions for x in held & defined.keys()))
     if name := min(held & _depended_on(record, names), default=""):
@@ -75,14 +74,3 @@ def _depended_on(record: Record, names: Declarations) -> set[str]:
 
 def _instances(record: Record) -> list[Tree]:
     return [parse(text) for theorem in theorems_of(record) for text in theorem["statements"]]
-
-
-def _moving(names: Declarations, trees: list[Tree]) -> list[ast.Call]:
-    """The calls that move a name, in declared ranges too. A later range is inside an earlier."""
-    bounds = [end for name in names.mentioned(trees) for end in names[name].arguments]
-    calls = [c for c in names.nodes(trees + bounds) if isinstance(c, ast.Call) and moved_by(c)]
-    for n, call in enumerate(calls):  # the list grows as it is read
-        if called(call) in BINDERS and len(call.args) > 2:
-            calls.append(inner := ast.Call(call.func, call.args[:1] + call.args[2:], []))
-            calls[n] = ast.Call(call.func, [inner, call.args[1]], [])
-    return calls

@@ -1,7 +1,7 @@
 """`check`: the verdict on one relation between ordinary SymPy objects."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +36,8 @@ def check(lhs: Any, rhs: Any, relation: str = "=", given: Iterable[Any] = ()) ->
     relation = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}.get(relation, relation)
     if relation not in ALLOWED:
         raise ValueError(f"the relation must be one of {' '.join(ALLOWED)}, not {relation!r}")
+    if isinstance(given, Mapping):
+        raise ValueError("given takes a list of relations, such as [x > 0, Eq(y, 1)]")
     hypotheses = list(given) if isinstance(given, Iterable) else [given]
     if any(isinstance(x, str) for x in (lhs, rhs, *hypotheses)):
         raise ValueError("check takes SymPy objects; for text, use Scope(...).audit")
