@@ -137,7 +137,7 @@ class Printer:
             case ast.Attribute(inner):
                 return self.row(inner), PRODUCT if self.starts_with_row(inner) else POWER
             case ast.Subscript(inner, where):
-                return self.lowered(self(inner, ATOM), items(where)), ATOM
+                return self.lowered(self(inner, ATOM), items(where), self.rank(tree) > 0), ATOM
             case ast.List(rows):
                 body = r" \\ ".join(map(self.cells, rows))
                 return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", ATOM
@@ -166,8 +166,9 @@ class Printer:
         clash = not tex.endswith((")", "]", "vert", "Vert")) and re.search(r"[\^']", tex)
         return f"{fenced(tex) if clash else tex}^{{{power}}}"
 
-    def lowered(self, base: str, indices: list[Tree]) -> str:
+    def lowered(self, base: str, indices: list[Tree], is_row: bool = False) -> str:
         product = r"\\?[a-zA-Z]+( \\?[a-zA-Z]+)+"  # which would pass for several indices
+        product += r"|\d ?[\w\\ ]+" * is_row  # as 2j and 12 would, where one is missing
         printed = [fenced(p) if re.fullmatch(product, p) else p for p in map(self.script, indices)]
         simple = all(isinstance(i, ast.Name) and width(p) == 1 for i, p in zip(indices, printed))
         index = (" " if simple else ",").join(printed)
@@ -184,7 +185,9 @@ class Printer:
             }
             swallows = isinstance(left, ast.IfExp) or running & self.vocabulary.free(right)
             first = fenced(self(left)) if swallows else self(left)
-            return f"{first} {'+' if isinstance(op, ast.Add) else '-'} {self(right, DOT)}", SUM
+            reaches_back = syntax.moved_by(right, ("at",)) & self.vocabulary.free(left)
+            second = self(right, ATOM if reaches_back else DOT)
+            return f"{first} {'+' if isinstance(op, ast.Add) else '-'} {second}", SUM
         if isinstance(op, ast.Pow):
             power = self.script(right)
             is_like_transpose = power == "T" and self.rank(left)
@@ -194,7 +197,8 @@ class Printer:
                 return "-" + self(ast.BinOp(left.operand, op, right)), SIGNED
             if self.small:
                 level = self.piece(left)[1]
-                top = self.closed(left) if level == SIGNED else self(left, PRODUCT)
+                is_open = level == SIGNED or self.slope_reaches(left, right)
+                top = self.factor(left, right) if is_open else self(left, PRODUCT)
                 return f"{top}/{self(right, POWER)}", SIGNED if level == SIGNED else DOT
             bottom = re.sub(r"^d( |\\,)(?![-+]|\\[co]dot)", r"d \\cdot ", self(right))  # not dx
             return rf"\frac{{{self(left)}}}{{{bottom}}}", FRACTION
@@ -211,9 +215,15 @@ class Printer:
             return self.juxtaposed(self.row(left), right, last)[0], DOT
         if isinstance(tree.op, ast.Mult) and self.rank(left) and self.rank(right):
             return self.dot(left, right, r"\odot")
-        slope = {x for part in ast.walk(left) for x in syntax.moved_by(part, ("grad",))}
-        swallows = slope & self.vocabulary.free(right)  # ∇f g
-        return self.juxtaposed(fenced(self(left)) if swallows else self.closed(left), right, last)
+        return self.juxtaposed(self.factor(left, right), right, last)
+
+    def slope_reaches(self, left: Tree, right: Tree) -> bool:
+        """Whether ∇f g could pass for ∇(f g)."""
+        moved = (syntax.moved_by(part, ("grad", "hessian")) for part in ast.walk(left))
+        return any(names & self.vocabulary.free(right) for names in moved)
+
+    def factor(self, left: Tree, right: Tree) -> str:
+        return fenced(self(left)) if self.slope_reaches(left, right) else self.closed(left)
 
     def starts_with_row(self, t: Tree) -> bool:
         return isinstance(t, ast.BinOp) and type(t.op) is ast.MatMult and self.rank(t.left) == 1
@@ -276,7 +286,7 @@ class Printer:
             case "dot", [x, y]:
                 return self.dot(x, y)
             case "outer", [x, y]:
-                return self.juxtaposed(self.closed(x), ast.Attribute(y, "row"))
+                return self.juxtaposed(self.factor(x, y), ast.Attribute(y, "row"))
             case "inv", [x]:
                 return self.raised(x, "-1"), POWER
             case "eye", _:
@@ -324,7 +334,8 @@ class Printer:
             else:
                 sign = r"\sum" if kind == "Sum" else r"\prod"
                 signs.append(f"{sign}_{{{self(letter)}={low}}}^{{{high}}}")
-        last = body.right if isinstance(body, ast.BinOp) and type(body.op) is ast.Mult else letter
+        inline = (ast.Mult, ast.Div) if self.small else (ast.Mult,)
+        last = body.right if isinstance(body, ast.BinOp) and type(body.op) in inline else letter
         trails = kind == "Product" and name_in(letter) not in self.vocabulary.free(last)  # Π a_j b
         return f"{''.join(signs)} {self(body, ATOM if trails else DOT)}{''.join(letters)}"
 
