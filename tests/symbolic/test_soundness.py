@@ -449,6 +449,20 @@ def test_a_sign_that_holds_everywhere_is_not_stated_for_a_range():
     assert "everywhere" in Scope(positive="p(x)", variables={"x": "0, 1"}).preamble(line)
     assert "for all $x$" in Scope(positive="p(x)", variables={"x": "-oo, oo"}).preamble(line)
     assert "everywhere" in Scope(positive="p(x)", integer="x").preamble(line)
+    assert "everywhere" in Scope("x", positive="p(x)").preamble(line, given="x > 5")
+    assert "for all $x$" in Scope("x c", positive="p(x)").preamble(line, given="c > 5")
+    endless = Scope(positive="p(x)", variables={"x": "-oo, oo"})
+    assert "everywhere" in endless.preamble(line, given="x > 5", fixed="x")
+
+
+def test_an_array_says_which_of_two_sizes_in_the_label_is_its_own():
+    def page(**sizes):
+        line = "dot(v, v) * dot(w, w) = v[1]**2 * dot(w, w)"
+        found = Scope("v[N] w[M]").derive("lemma-short", "Short", line, sizes=sizes)
+        return found._repr_mimebundle_()["text/markdown"]
+
+    assert r"$v$ is indexed by $\{1, \dots, N\}$" in page(N=[1], M=[2])
+    assert "indexed by" not in page(N=[1])
 
 
 @pytest.mark.parametrize("entry", ["(2 * v)[k]", "(A @ w)[k]", "A.T[1][k]", "F(v)"])

@@ -125,8 +125,12 @@ class Presentation:
         return ""
 
     def _is_bounded(self, name: str) -> bool:
+        """Whether the page restricts the name, so that "for all" of it might seem to as well."""
         entry = self.vocabulary.names.get(name)
-        return bool(entry and (self._range(name) if entry.is_letter else entry.kind != "real"))
+        if entry and entry.is_letter:
+            return bool(self._range(name)) or name in self.record.get("fixed", [])
+        given = ast.Tuple(list(map(parse, self.record.get("given", []))))
+        return bool(entry and (entry.kind != "real" or name in self.vocabulary.free(given)))
 
     def _ends(self, size: Tree) -> tuple[str, ...]:
         """The range of a letter, or that from 1 to a size."""
@@ -143,6 +147,7 @@ class Presentation:
         given = {n.value: len(items(n.slice)) for n in self.nodes if isinstance(n, ast.Subscript)}
         found, odd = {}, self._unexplained() | self.vocabulary.dimensions - self.vocabulary.sizes
         is_mixed = len(self.record.get("evidence", {}).get("sizes", [])) > 1  # in the label
+        odd |= {*self.record.get("sizes", {})} if is_mixed else set()
         for node in (node for node in self.nodes if isinstance(node, ast.Name)):
             entry = self.vocabulary.names.get(node.id)
             if entry and entry.form == "[]":
