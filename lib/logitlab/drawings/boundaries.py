@@ -26,6 +26,13 @@ def draw_birds(
     ax.set(xlim=(31, 59), ylim=(15, 22), xlabel="bill length (mm)", ylabel="bill depth (mm)")
 
 
+def draw_ticks(ax: Axes, along: Array, heights: Array, t: Array) -> None:
+    """A tick for each bird. One broken line for a class paints faster than so many markers."""
+    for k in (0, 1):
+        ends = heights[t == k, None] + np.array([-0.015, 0.015, np.nan])
+        ax.plot(along[t == k].repeat(3), ends.ravel(), color=f"C{k}", linewidth=1.4)
+
+
 def _ends(theta: Array, b: float) -> Array:
     """Two distant points of the line θ·x + b = 0."""
     nearest = -b * theta / (theta @ theta)
