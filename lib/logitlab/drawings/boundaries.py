@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from logitlab import datasets, features, logistic
 from logitlab.activations import logit
+from logitlab.drawings.strokes import parted
 from logitlab.figures import INK, ORANGE, PURPLE, scatter_classes
 
 Array = NDArray[np.float64]
@@ -29,8 +30,9 @@ def draw_birds(
 def draw_ticks(ax: Axes, along: Array, heights: Array, t: Array) -> None:
     """A tick for each bird. One broken line for a class paints faster than so many markers."""
     for k in (0, 1):
-        ends = heights[t == k, None] + np.array([-0.015, 0.015, np.nan])
-        ax.plot(along[t == k].repeat(3), ends.ravel(), color=f"C{k}", linewidth=1.4)
+        across = np.column_stack([along, along])[t == k]
+        up = np.add.outer(heights[t == k], [-0.015, 0.015])
+        ax.plot(parted(across), parted(up), color=f"C{k}", linewidth=1.4)
 
 
 def _ends(theta: Array, b: float) -> Array:

@@ -40,8 +40,7 @@ def refuse_hidden_dependence(record: Record) -> None:
     held = set(fixed).union(*(declared.free(side) for x in particular for side in x[::2]))
     for tree, taken in _settings(declared, record):
         _refuse_single_entry(declared, tree, taken | set(fixed))
-    bounds = [end for name in declared.mentioned(shown) for end in declared[name].arguments]
-    for node in declared.nodes(shown + bounds):
+    for node in declared.nodes_and_bounds(shown):
         _refuse_operator(declared, node)
         _refuse_moved_range(declared, node)
     for call in declared.moves(shown):

@@ -211,13 +211,17 @@ class Declarations:
         bodies = [body for name in self.mentioned(trees) if (body := self[name].body)]
         return [node for tree in trees + bodies for node in ast.walk(tree)]
 
+    def nodes_and_bounds(self, trees: list[Tree]) -> list[ast.AST]:
+        """What `nodes` gives, with the parts of the declared shapes and ranges in use."""
+        bounds = [end for name in self.mentioned(trees) for end in self[name].arguments]
+        return self.nodes(trees + bounds)
+
     def moves(self, trees: list[Tree]) -> list[ast.Call]:
         """The calls that move a name, in definitions and declared ranges too.
 
         A sum or integral with several ranges comes as one for each, a later inside an earlier.
         """
-        bounds = [end for name in self.mentioned(trees) for end in self[name].arguments]
-        calls = [c for c in self.nodes(trees + bounds) if isinstance(c, ast.Call) and moved_by(c)]
+        calls = [c for c in self.nodes_and_bounds(trees) if isinstance(c, ast.Call) and moved_by(c)]
         for n, call in enumerate(calls):  # the list grows as it is read
             if called(call) in BINDERS and len(call.args) > 2:
                 calls.append(inner := ast.Call(call.func, call.args[:1] + call.args[2:], []))

@@ -147,7 +147,8 @@ class Transcript:
         moved = {e: e + nudge * sp.Mul(*map(sp.KroneckerDelta, e.indices, at)) for e in entries}
         slope = sp.Derivative(inner.xreplace(moved), nudge)
         text = self(sp.Subs(slope, (nudge, *at), (0, *entry.indices)))
-        key = self._name(entry.base, entry, _parameters(entry.indices)) + _parameters(entry.indices)
+        form = _parameters(entry.indices)
+        key = self._name(entry.base, entry, form) + form
         return f"at({text}, {key} = {key})"  # so that what is tied to the array is seen to be
 
     def _compound(self, term: Expr) -> str:
